@@ -1,0 +1,5 @@
+//! From a problem to its worked solution.
+
+mod slip;
+
+pub use slip::Slip;

@@ -1,0 +1,1 @@
+//! The lesson format: pages, variants and checks.

@@ -1,0 +1,1 @@
+//! Numbers, notation, formulas and their derivatives.

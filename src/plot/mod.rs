@@ -1,0 +1,1 @@
+//! Curves, contours and axes, as widgets.

@@ -1,0 +1,1 @@
+//! Exercises, quizzes, the review schedule and saved progress.
