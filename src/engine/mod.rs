@@ -1,5 +1,8 @@
 //! From a problem to its worked solution.
 
+mod class;
+pub mod figure;
 mod slip;
 
+pub use class::{Class, Definiteness};
 pub use slip::Slip;

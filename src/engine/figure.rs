@@ -1,0 +1,53 @@
+//! What a picture shows, as numbers. The `plot` module decides how it looks.
+
+use std::ops::RangeInclusive;
+
+use super::Class;
+use crate::maths::{Expr, Function};
+
+/// A point in one variable or two.
+pub type Position = Vec<f64>;
+
+/// A function with things drawn on it: a curve in one variable, contours in two, and with more, f against step.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub f: Function,
+    /// A range for each variable. Without one, the plot frames the paths and marks.
+    pub frame: Option<Vec<RangeInclusive<f64>>>,
+    pub paths: Vec<Path>,
+    pub marks: Vec<Mark>,
+    /// Points that the frame should hold although they are not drawn, so that it stays still as steps are revealed.
+    pub keep_in_view: Vec<Position>,
+}
+
+/// The iterates of one run, start first.
+#[derive(Clone, Debug, Default)]
+pub struct Path {
+    /// For the legend, where runs share a plot.
+    pub label: String,
+    pub points: Vec<Position>,
+    /// f at each point.
+    pub values: Vec<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Mark {
+    /// A point of interest, with a short label, which may be empty.
+    Point { at: Position, label: String },
+    /// A flat point. Its class is left out while that is still to be answered.
+    Critical { at: Position, class: Option<Class>, label: String, lowest: bool },
+    /// The tangent line in one variable; the gradient's arrow in two.
+    Slope { at: Position },
+    /// A direction asked about.
+    Arrow { from: Position, along: Vec<f64>, label: String },
+    /// A second curve in one variable: Newton's parabola, or a Taylor polynomial.
+    Model { formula: Expr, label: String },
+    /// The learner's wrong entry.
+    Miss { at: Position },
+}
+
+impl Figure {
+    pub fn of(f: &Function) -> Self {
+        Self { f: f.clone(), frame: None, paths: Vec::new(), marks: Vec::new(), keep_in_view: Vec::new() }
+    }
+}

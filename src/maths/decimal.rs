@@ -1,0 +1,199 @@
+//! Numbers as text, and rounding to decimal places.
+
+use std::fmt;
+
+use num_traits::Zero;
+
+use super::{Number, Scalar, superscript};
+
+const SHOWN_FIGURES: usize = 6;
+/// An exact decimal is shown whole up to this many figures.
+const READABLE_FIGURES: usize = 8;
+const FULL_FIGURES: usize = 15;
+
+/// `digits` × 10^`exponent`, with no zero at the end of `digits`.
+struct Decimal {
+    negative: bool,
+    digits: String,
+    exponent: i32,
+}
+
+impl Decimal {
+    fn new(negative: bool, digits: &str, exponent: i32) -> Self {
+        let kept = digits.trim_end_matches('0');
+        Self { negative, digits: kept.to_owned(), exponent: exponent + (digits.len() - kept.len()) as i32 }
+    }
+
+    fn exactly(number: Number) -> Option<Self> {
+        let ratio = number.exact()?;
+        let (top, bottom) = (u128::from(ratio.numer().unsigned_abs()), *ratio.denom() as u128);
+        let places = (0..=38).find(|places| 10_u128.pow(*places) % bottom == 0)?;
+        let digits = top.checked_mul(10_u128.pow(places) / bottom)?;
+        Some(Self::new(number.is_negative(), &digits.to_string(), -(places as i32)))
+    }
+
+    fn rounded(value: f64, figures: usize) -> Self {
+        let text = format!("{:.*e}", figures - 1, value.abs());
+        let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+        Self::new(value < 0.0, &digits.replace('.', ""), exponent.parse().unwrap_or(0) - (figures as i32 - 1))
+    }
+
+    /// The power of ten of the first digit.
+    fn magnitude(&self) -> i32 {
+        self.exponent + self.digits.len() as i32 - 1
+    }
+}
+
+impl fmt::Display for Decimal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (sign, digits, magnitude) = (if self.negative { "−" } else { "" }, &self.digits, self.magnitude());
+        if digits.is_empty() {
+            f.write_str("0")
+        } else if !(-5..10).contains(&magnitude) {
+            let (first, rest) = digits.split_at(1);
+            let point = if rest.is_empty() { "" } else { "." };
+            write!(f, "{sign}{first}{point}{rest}×10{}", superscript(magnitude))
+        } else if self.exponent >= 0 {
+            write!(f, "{sign}{digits}{}", "0".repeat(self.exponent as usize))
+        } else if magnitude < 0 {
+            write!(f, "{sign}0.{}{digits}", "0".repeat((-magnitude - 1) as usize))
+        } else {
+            let (whole, fraction) = digits.split_at(magnitude as usize + 1);
+            write!(f, "{sign}{whole}.{fraction}")
+        }
+    }
+}
+
+impl Number {
+    /// Reads digits with an optional point and exponent, such as `12.5e-3`, exactly where they fit.
+    pub(super) fn from_literal(text: &str) -> Option<Self> {
+        let float = Self::rounded(text.parse().ok()?);
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let exact = || {
+            let digits: i128 = format!("0{whole}{fraction}").parse().ok()?;
+            let exponent = exponent.parse::<i32>().ok()?.checked_sub(fraction.len() as i32)?;
+            let scale = 10_i128.checked_pow(exponent.unsigned_abs())?;
+            Some(if exponent < 0 {
+                Self::fraction(digits, scale)
+            } else {
+                Self::fraction(digits.checked_mul(scale)?, 1)
+            })
+        };
+        Some(exact().filter(|number| number.exact().is_some()).unwrap_or(float))
+    }
+
+    /// The exact value as a short decimal or fraction, if it has one.
+    fn readable(self) -> Option<String> {
+        if self.is_zero() {
+            return Some("0".into());
+        }
+        match Decimal::exactly(self) {
+            Some(decimal) if decimal.digits.len() <= READABLE_FIGURES => Some(decimal.to_string()),
+            _ => self.exact().filter(|ratio| *ratio.denom() < 1000 && ratio.numer().abs() < 100_000).map(signed),
+        }
+    }
+
+    /// Whether the text of this number is its exact value.
+    pub fn is_readable(self) -> bool {
+        self.readable().is_some()
+    }
+
+    /// The decimal places of an exact number whose decimal ends. It is negative for a round number such as 200.
+    pub fn places(self) -> Option<i32> {
+        Decimal::exactly(self).map(|decimal| if decimal.digits.is_empty() { 0 } else { -decimal.exponent })
+    }
+
+    /// The power of ten of the first digit; 0 for zero.
+    pub fn magnitude(self) -> i32 {
+        if self.value().is_normal() { Decimal::rounded(self.value(), FULL_FIGURES).magnitude() } else { 0 }
+    }
+
+    /// Rounds as people do, a half away from zero.
+    pub fn to_places(self, places: i32) -> Self {
+        self.on_grid(places, |x| (x + Self::fraction(1, 2)).floor())
+    }
+
+    /// Drops the digits after `places`.
+    pub fn cut_to_places(self, places: i32) -> Self {
+        self.on_grid(places, Self::floor)
+    }
+
+    fn on_grid(self, places: i32, to_whole: impl Fn(Self) -> Self) -> Self {
+        let scale = Self::integer(10).powi(places);
+        let size = to_whole(self.abs() * scale) / scale;
+        match size {
+            _ if !size.is_finite() => self,
+            _ if self.is_negative() => -size,
+            _ => size,
+        }
+    }
+
+    fn floor(self) -> Self {
+        match self.exact() {
+            Some(ratio) => ratio.floor().into(),
+            None if self.value() < 1e15 => Self::fraction((self.value() + self.error().min(1e-6)).floor() as i128, 1),
+            None => self,
+        }
+    }
+
+    /// The number that a reader of the text sees.
+    pub fn as_shown(self) -> Self {
+        if self.is_readable() { self } else { self.to_places(self.shown_figures() as i32 - 1 - self.magnitude()) }
+    }
+
+    fn shown_figures(self) -> usize {
+        SHOWN_FIGURES + usize::from(self.value().abs() >= 1000.0)
+    }
+
+    /// The text, with ≈ in front where it is rounded.
+    pub fn marked(self) -> String {
+        if self.is_readable() || !self.is_finite() { self.to_string() } else { format!("≈{self}") }
+    }
+
+    /// The text, in brackets where it could not follow a sign or a dot.
+    pub fn operand(self) -> String {
+        let text = self.to_string();
+        if text.contains(['−', '/', '×']) { format!("({text})") } else { text }
+    }
+}
+
+/// `{}` is the short form for people. `{:#}` keeps every digit, so it reads back as the same number.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let value = self.value();
+        if value.is_nan() {
+            f.write_str("undefined")
+        } else if value.is_infinite() {
+            f.write_str(if value < 0.0 { "−∞" } else { "∞" })
+        } else if let Some(text) = self.readable() {
+            f.write_str(&text)
+        } else if !f.alternate() {
+            Decimal::rounded(value, self.shown_figures()).fmt(f)
+        } else {
+            Decimal::exactly(*self).unwrap_or_else(|| Decimal::rounded(value, FULL_FIGURES)).fmt(f)
+        }
+    }
+}
+
+/// Text with true minus signs.
+pub fn signed(value: impl fmt::Display) -> String {
+    value.to_string().replace('-', "−")
+}
+
+/// `(a, b)`, or just `a` when there is only one.
+pub fn tuple<T: fmt::Display>(entries: impl IntoIterator<Item = T>) -> String {
+    let entries: Vec<_> = entries.into_iter().map(|entry| entry.to_string()).collect();
+    if entries.len() == 1 { entries.concat() } else { format!("({})", entries.join(", ")) }
+}
+
+/// A point with its simple exact forms: `(√3, π/2)`.
+pub fn point_text(point: &[Number]) -> String {
+    tuple(point.iter().map(|entry| super::Expr::closed(*entry)))
+}
+
+/// The sign to put before these numbers: `=`, or `≈` if any is shown rounded.
+pub fn equals<'a>(numbers: impl IntoIterator<Item = &'a Number>) -> char {
+    if numbers.into_iter().all(|number| number.is_readable() || !number.is_finite()) { '=' } else { '≈' }
+}

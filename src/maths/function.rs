@@ -1,0 +1,128 @@
+//! A formula with its variables in order, its derivatives, and their compiled forms.
+
+use std::slice;
+use std::sync::{Arc, OnceLock};
+
+use nalgebra::{DMatrix, DVector};
+use num_traits::Zero;
+
+use super::{Builtin, Expr, Name, Number, Polynomial, Rules, Tape, TooLarge};
+
+/// Cheap to clone. The Hessian is worked out when it is first wanted.
+#[derive(Clone, Debug)]
+pub struct Function(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    expr: Expr,
+    variables: Vec<Name>,
+    rules: Rules,
+    tape: Tape,
+    gradient: Vec<Expr>,
+    gradient_tape: Tape,
+    hessian: OnceLock<Result<(DMatrix<Expr>, Tape), TooLarge>>,
+    polynomial: OnceLock<Option<Polynomial<Number>>>,
+}
+
+impl Function {
+    pub fn new(expr: Expr, variables: Vec<Name>) -> Result<Self, TooLarge> {
+        Self::by_rules(expr, variables, Rules::Right)
+    }
+
+    /// The same formula, differentiated by other rules.
+    pub fn with_rules(&self, rules: Rules) -> Result<Self, TooLarge> {
+        if rules == self.0.rules {
+            Ok(self.clone())
+        } else {
+            Self::by_rules(self.expr().clone(), self.variables().to_vec(), rules)
+        }
+    }
+
+    fn by_rules(expr: Expr, variables: Vec<Name>, rules: Rules) -> Result<Self, TooLarge> {
+        let gradient: Vec<_> = variables.iter().map(|name| expr.derivative(name, rules)).collect::<Result<_, _>>()?;
+        let (tape, gradient_tape) = (Tape::new(slice::from_ref(&expr), &variables), Tape::new(&gradient, &variables));
+        let (hessian, polynomial) = Default::default();
+        Ok(Self(Arc::new(Parts { expr, variables, rules, tape, gradient, gradient_tape, hessian, polynomial })))
+    }
+
+    pub fn expr(&self) -> &Expr {
+        &self.0.expr
+    }
+
+    pub fn variables(&self) -> &[Name] {
+        &self.0.variables
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.0.variables.len()
+    }
+
+    pub fn gradient(&self) -> &[Expr] {
+        &self.0.gradient
+    }
+
+    pub fn hessian(&self) -> Result<&DMatrix<Expr>, TooLarge> {
+        self.second_derivatives().map(|(hessian, _)| hessian)
+    }
+
+    pub fn tape(&self) -> &Tape {
+        &self.0.tape
+    }
+
+    pub fn gradient_tape(&self) -> &Tape {
+        &self.0.gradient_tape
+    }
+
+    /// Gives all n² entries of the Hessian.
+    pub fn hessian_tape(&self) -> Result<&Tape, TooLarge> {
+        self.second_derivatives().map(|(_, tape)| tape)
+    }
+
+    fn second_derivatives(&self) -> Result<&(DMatrix<Expr>, Tape), TooLarge> {
+        let work_out = || {
+            let mut hessian = DMatrix::from_element(self.dimension(), self.dimension(), Expr::from(0));
+            for (row, slope) in self.gradient().iter().enumerate() {
+                for (column, name) in self.variables().iter().enumerate().skip(row) {
+                    hessian[(row, column)] = slope.derivative(name, self.0.rules)?;
+                    hessian[(column, row)] = hessian[(row, column)].clone();
+                }
+            }
+            let tape = Tape::new(hessian.as_slice(), self.variables());
+            Ok((hessian, tape))
+        };
+        self.0.hessian.get_or_init(work_out).as_ref().map_err(|error| *error)
+    }
+
+    pub fn polynomial(&self) -> Option<&Polynomial<Number>> {
+        self.0.polynomial.get_or_init(|| Polynomial::of(self.expr(), self.variables())).as_ref()
+    }
+
+    /// Whether the Hessian is the same everywhere.
+    pub fn is_quadratic(&self) -> bool {
+        self.polynomial().is_some_and(|polynomial| polynomial.degree() <= 2)
+    }
+
+    pub fn value_at(&self, point: &[Number]) -> Number {
+        self.tape().evaluator().first(point).tidy()
+    }
+
+    pub fn gradient_at(&self, point: &[Number]) -> DVector<Number> {
+        DVector::from_iterator(self.dimension(), self.gradient_tape().evaluator().all(point).map(Number::tidy))
+    }
+
+    pub fn hessian_at(&self, point: &[Number]) -> Result<DMatrix<Number>, TooLarge> {
+        let n = self.dimension();
+        Ok(DMatrix::from_iterator(n, n, self.hessian_tape()?.evaluator().all(point).map(Number::tidy)))
+    }
+
+    /// Whether the slope jumps at `point`, as that of |x| does at 0. The gradient's formula cannot show that.
+    pub fn has_corner_at(&self, point: &[Number]) -> bool {
+        let is_zero_here = |inner: &Expr| inner.at(self.variables(), point).is_zero();
+        let switches = |part: &Expr| matches!(part, Expr::Call(Builtin::Sign, inner) if is_zero_here(inner));
+        let on_side = |slope: &Expr, side: i32| {
+            slope.rewrite(&|part| if switches(&part) { side.into() } else { part }).at(self.variables(), point)
+        };
+        self.expr().any(&switches)
+            || self.gradient().iter().any(|slope| slope.any(&switches) && !on_side(slope, 1).same(on_side(slope, -1)))
+    }
+}

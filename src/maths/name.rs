@@ -1,0 +1,103 @@
+//! Names of variables, and the small digits that go above and below the line.
+
+use std::fmt;
+use std::sync::Arc;
+
+const PLAIN: &str = "0123456789+-";
+const BELOW: &str = "₀₁₂₃₄₅₆₇₈₉₊₋";
+const ABOVE: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
+
+pub(super) const GREEK: [(&str, &str); 15] = [
+    ("alpha", "α"),
+    ("beta", "β"),
+    ("gamma", "γ"),
+    ("delta", "δ"),
+    ("epsilon", "ε"),
+    ("eta", "η"),
+    ("theta", "θ"),
+    ("lambda", "λ"),
+    ("mu", "μ"),
+    ("rho", "ρ"),
+    ("sigma", "σ"),
+    ("tau", "τ"),
+    ("phi", "φ"),
+    ("psi", "ψ"),
+    ("omega", "ω"),
+];
+
+/// A variable. `x1`, `x_1` and `x₁` are one name, as are `theta` and `θ`. Names sort naturally: x₂ before x₁₀.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Name {
+    stem: Arc<str>,
+    index: Option<u32>,
+}
+
+impl Name {
+    pub fn new(stem: &str) -> Self {
+        Self::indexed(stem, None)
+    }
+
+    pub fn indexed(stem: &str, index: Option<u32>) -> Self {
+        let letter = GREEK.iter().find(|(word, _)| *word == stem).map_or(stem, |(_, letter)| letter);
+        Self { stem: letter.into(), index }
+    }
+
+    /// Reads a name that stands alone, such as an entry of `vars`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let (stem, tail) = text.split_at(text.find(|c| !is_letter(c)).unwrap_or(text.len()));
+        let index = match index_prefix(tail) {
+            Some((index, length)) if length == tail.len() => Some(index),
+            _ if tail.is_empty() => None,
+            _ => return None,
+        };
+        (!stem.is_empty()).then(|| Self::indexed(stem, index))
+    }
+
+    pub fn stem(&self) -> &str {
+        &self.stem
+    }
+
+    pub fn index(&self) -> Option<u32> {
+        self.index
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", self.stem, self.index.map(subscript).unwrap_or_default())
+    }
+}
+
+/// A letter on the line. Raised and lowered letters such as ₜ are alphabetic too, but start no name.
+pub(super) fn is_letter(c: char) -> bool {
+    c.is_alphabetic() && !matches!(c, '\u{02b0}'..='\u{02ff}' | '\u{1d2c}'..='\u{1dbf}' | '\u{2070}'..='\u{209f}')
+}
+
+/// The index that `text` begins with (`1`, `_1`, `_{1}`, `₁`) and its length in bytes.
+pub(super) fn index_prefix(text: &str) -> Option<(u32, usize)> {
+    let (open, close) = [("_{", "}"), ("_", ""), ("", "")].into_iter().find(|(open, _)| text.starts_with(open))?;
+    let rest = &text[open.len()..];
+    let family = if rest.starts_with(|c: char| c.is_ascii_digit()) { PLAIN } else { BELOW };
+    let digits = &rest[..rest.find(|c| !family.chars().take(10).any(|digit| digit == c)).unwrap_or(rest.len())];
+    let index = translate(digits, BELOW, PLAIN).parse().ok()?;
+    rest[digits.len()..].starts_with(close).then_some((index, open.len() + digits.len() + close.len()))
+}
+
+/// The raised digits and signs that `text` begins with, as plain ones, and their length in bytes.
+pub(super) fn raised_prefix(text: &str) -> (String, usize) {
+    let length = text.find(|c| !ABOVE.contains(c)).unwrap_or(text.len());
+    (translate(&text[..length], ABOVE, PLAIN), length)
+}
+
+pub fn subscript(n: impl fmt::Display) -> String {
+    translate(&n.to_string(), PLAIN, BELOW)
+}
+
+pub fn superscript(n: impl fmt::Display) -> String {
+    translate(&n.to_string(), PLAIN, ABOVE)
+}
+
+fn translate(text: &str, from: &str, to: &str) -> String {
+    text.chars().map(|c| from.chars().zip(to.chars()).find(|(old, _)| *old == c).map_or(c, |(_, new)| new)).collect()
+}

@@ -1,0 +1,121 @@
+//! Vectors and matrices, cut into their entries.
+
+use nalgebra::DMatrix;
+
+use super::lexer::{MINUS_SIGNS, TIMES_SIGNS};
+use super::snippet::is_blank;
+use super::{Fault, Read, Snippet, words};
+use crate::maths::Name;
+
+impl<'a> Snippet<'a> {
+    /// Reads a matrix, each entry by `read`.
+    pub fn matrix<T: nalgebra::Scalar>(self, read: impl FnMut(Self) -> Read<T>) -> Read<DMatrix<T>> {
+        let rows = self.rows()?;
+        let (height, width) = (rows.len(), rows[0].len());
+        let entries: Vec<_> = rows.into_iter().flatten().map(read).collect::<Read<_>>()?;
+        Ok(DMatrix::from_row_iterator(height, width, entries))
+    }
+
+    /// The entries of a row or a column.
+    pub fn entries(self) -> Read<Vec<Self>> {
+        let rows = self.rows()?;
+        if rows.len() > 1 && rows[0].len() > 1 {
+            return Err(self.wrong_shape("a matrix", "a list"));
+        }
+        Ok(rows.concat())
+    }
+
+    /// The entries of a vector with one for each of `names`, given in order or by name: `y = 2, x = 1`.
+    pub fn components(self, names: &[Name]) -> Read<Vec<Self>> {
+        self.by_name(names).map_or_else(|| self.without_label().exactly(names.len()), Ok)
+    }
+
+    /// The entries of a vector of a known length.
+    pub fn exactly(self, length: usize) -> Read<Vec<Self>> {
+        if length == 1 {
+            let bare = self.inside().unwrap_or(self);
+            if bare.split(&[',', ';']).len() == 1 || self.inside().is_none() && !self.text().contains(", ") {
+                return Ok(vec![bare]);
+            }
+        }
+        let entries = self.entries()?;
+        if entries.len() == length {
+            return Ok(entries);
+        }
+        let pairs: Vec<_> = self.text().split(", ").collect();
+        if pairs.len() == length && length > 1 {
+            let mended: Vec<_> = pairs.iter().map(|pair| pair.replace(',', ".")).collect();
+            return Err(self.error(Fault::DecimalComma(mended.join(", "))));
+        }
+        let count = |n| if n == 1 { "one value".into() } else { format!("a list of {n} values") };
+        Err(self.wrong_shape(count(entries.len()), count(length)))
+    }
+
+    /// Entries that each carry a label naming its variable, as `x = 1` and `∂f/∂y = 2` do, in the order of `names`.
+    pub fn by_name(self, names: &[Name]) -> Option<Vec<Self>> {
+        let parts = self.inside().unwrap_or(self).split(&[',', ';']);
+        (parts.len() == names.len() && names.len() > 1).then_some(())?;
+        let labelled = |part: &Self| match part.split(&['=', '≈']).as_slice() {
+            [label, .., value] => Some((variable_in_label(label.text(), names)?, *value)),
+            _ => None,
+        };
+        let found: Vec<_> = parts.iter().map(labelled).collect::<Option<_>>()?;
+        (0..names.len()).map(|index| found.iter().find(|(own, _)| *own == index).map(|(_, value)| *value)).collect()
+    }
+
+    /// One or more rows of equal length.
+    fn rows(self) -> Read<Vec<Vec<Self>>> {
+        let unmarked = ["^T", "ᵀ", "'"].iter().find_map(|transpose| self.text().strip_suffix(transpose));
+        let vector = unmarked.map(|text| self.slice(0..text.len())).filter(|text| text.inside().is_some());
+        let whole = vector.unwrap_or(self);
+        let body = whole.inside().unwrap_or(whole);
+        let mut lines = body.split(&[';']);
+        if lines.len() == 1 {
+            let parts = body.row();
+            let is_row = |part: &Self| {
+                part.inside().is_some_and(|inner| part.text().starts_with('[') || inner.split(&[',']).len() > 1)
+            };
+            if parts.iter().all(is_row) {
+                lines = parts;
+            }
+        }
+        let rows: Vec<_> = lines.into_iter().map(|line| line.inside().unwrap_or(line).row()).collect();
+        match rows.as_slice() {
+            [first, rest @ ..] if rest.iter().any(|row| row.len() != first.len()) => Err(self.error(Fault::RaggedRows)),
+            [_, _, ..] if vector.is_some() && rows[0].len() > 1 => {
+                Err(self.wrong_shape("transposed", "the matrix itself"))
+            }
+            _ => Ok(rows),
+        }
+    }
+
+    /// Splits at commas or, if there are none, at the spaces that part two values.
+    fn row(self) -> Vec<Self> {
+        let mut parts = self.split(&[',']);
+        if parts.len() > 1 {
+            // TOML allows a comma after the last entry.
+            parts.pop_if(|last| last.is_empty());
+            return parts;
+        }
+        let is_sign = |c| c == '+' || MINUS_SIGNS.contains(&c);
+        let joins = |c| TIMES_SIGNS.contains(&c) || matches!(c, '/' | '^');
+        let parts_values = |at: usize| {
+            let (before, after) = (&self.text()[..at], self.text()[at..].trim_start_matches(is_blank));
+            let is_subtraction = after.strip_prefix(is_sign).is_some_and(|rest| rest.starts_with(is_blank));
+            let wants_more = before.ends_with(|c| is_blank(c) || is_sign(c) || joins(c) || c == '√')
+                || words::functions().any(|(name, _)| before.ends_with(name));
+            !(wants_more || is_subtraction || after.starts_with(joins))
+        };
+        self.cut(self.outermost().filter(|(at, c)| is_blank(*c) && parts_values(*at)).map(|(at, _)| at..at))
+    }
+}
+
+/// Which of `names` a label is about: `y`, `y₂` (y at step 2), `y*`, `f_y` or `∂f/∂y`.
+fn variable_in_label(label: &str, names: &[Name]) -> Option<usize> {
+    let label = label.trim_end_matches('*');
+    let partial = ["∂f/∂", "df/d", "f_", "f"].iter().filter_map(|prefix| label.strip_prefix(prefix));
+    let spellings = [label.to_owned(), label.to_lowercase()].into_iter().chain(partial.map(str::to_owned));
+    let candidates: Vec<_> = spellings.filter_map(|spelling| Name::parse(&spelling)).collect();
+    let stems = candidates.iter().map(|name| Name::new(name.stem()));
+    candidates.iter().cloned().chain(stems).find_map(|name| names.iter().position(|own| *own == name))
+}

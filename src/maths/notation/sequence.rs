@@ -1,0 +1,281 @@
+//! Checks that lexemes form a formula, and spells out what people leave unsaid: the × in 2x, the brackets in sin 2x.
+
+use std::ops::Range;
+
+use super::lexer::{Kind, Lexeme, Operator};
+use super::snippet::closer;
+use super::words::Callee;
+use super::{DEPTH_LIMIT, Fault, Read, Snippet};
+use crate::maths::{Builtin, Expr, Number};
+
+const LARGEST_FACTORIAL: i64 = 170;
+
+/// A formula with every operator and bracket written out. It is not yet in the order of evaluation.
+#[derive(Clone, Debug)]
+pub(super) enum Piece {
+    Value(Expr),
+    Infix(Operator),
+    Negate,
+    Open,
+    /// A function and its opening bracket.
+    Call(Callee),
+    Close,
+}
+
+pub(super) fn spell_out(source: Snippet, lexemes: &[Lexeme]) -> Read<Vec<Piece>> {
+    let mut speller = Speller { source, lexemes, at: 0, depth: 0, in_bars: false, pieces: Vec::new() };
+    speller.formula()?;
+    match speller.next() {
+        None => Ok(speller.pieces),
+        Some(Kind::Close(c)) => speller.fail(speller.at, Fault::Unopened(*c)),
+        Some(_) => speller.stray(),
+    }
+}
+
+struct Speller<'a> {
+    source: Snippet<'a>,
+    lexemes: &'a [Lexeme],
+    at: usize,
+    depth: usize,
+    /// Whether a bar after a value would close an absolute value.
+    in_bars: bool,
+    pieces: Vec<Piece>,
+}
+
+impl<'a> Speller<'a> {
+    fn next(&self) -> Option<&'a Kind> {
+        self.lexemes.get(self.at).map(|lexeme| &lexeme.kind)
+    }
+
+    fn take(&mut self, kind: &Kind) -> bool {
+        let found = self.next() == Some(kind);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn bytes(&self, lexemes: Range<usize>) -> Range<usize> {
+        self.lexemes[lexemes.start].span.start..self.lexemes[lexemes.end - 1].span.end
+    }
+
+    fn text(&self, lexemes: Range<usize>) -> &'a str {
+        &self.source.text()[self.bytes(lexemes)]
+    }
+
+    fn fail<T>(&self, lexeme: usize, fault: Fault) -> Read<T> {
+        let end = self.source.text().len();
+        Err(self.source.error_at(&self.lexemes.get(lexeme).map_or(end..end, |lexeme| lexeme.span.clone()), fault))
+    }
+
+    fn stray<T>(&self) -> Read<T> {
+        self.fail(self.at, Fault::Stray(self.text(self.at..self.at + 1).chars().next().unwrap_or(' ')))
+    }
+
+    /// Whether the next lexeme follows the last with no space.
+    fn touches(&self) -> bool {
+        self.lexemes.get(self.at).is_some_and(|next| next.span.start == self.lexemes[self.at - 1].span.end)
+    }
+
+    fn factor_follows(&self) -> bool {
+        match self.next() {
+            Some(Kind::Value(_) | Kind::Function(_) | Kind::Open(_)) => true,
+            Some(Kind::Bar) => !self.in_bars,
+            _ => false,
+        }
+    }
+
+    fn formula(&mut self) -> Read<()> {
+        let mut start = self.at;
+        self.factor()?;
+        loop {
+            let before = start;
+            if let Some(Kind::Operator(operator)) = self.next() {
+                self.pieces.push(Piece::Infix(*operator));
+                self.at += 1;
+                start = self.at;
+                self.factor()?;
+                if *operator == Operator::Over {
+                    self.refuse_run_on(before, start)?;
+                }
+            } else if self.factor_follows() {
+                start = self.at;
+                self.side_by_side(before)?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    /// One more factor of a product written without a sign. The factor before it began at `before`.
+    fn side_by_side(&mut self, before: usize) -> Read<()> {
+        let after_bracket = matches!(self.lexemes[self.at - 1].kind, Kind::Close(_) | Kind::Bar);
+        let is_base =
+            matches!(self.lexemes.get(self.at + 1), Some(Lexeme { kind: Kind::Operator(Operator::Power), .. }));
+        let follows_number = matches!(self.lexemes[self.at - 1].kind, Kind::Value(Expr::Number(_)));
+        if matches!(self.next(), Some(Kind::Value(Expr::Number(_)))) && !after_bracket && (follows_number || !is_base) {
+            let (left, right) = (self.text(before..self.at), self.text(self.at..self.at + 1));
+            let suggestion = match self.lexemes.get(self.at + 1..self.at + 3) {
+                Some([Lexeme { kind: Kind::Operator(Operator::Over), .. }, _]) => {
+                    format!("{left} + {}", self.text(self.at..self.at + 3))
+                }
+                _ => format!("{left}*{right} to multiply"),
+            };
+            return self.fail(self.at, Fault::NumberAfterValue { suggestion });
+        }
+        self.pieces.push(Piece::Infix(Operator::Times));
+        self.factor()
+    }
+
+    /// Refuses 1/2x, e^2x and √2x. The whole began at `first`, and its divisor, exponent or radicand at `last`.
+    fn refuse_run_on(&mut self, first: usize, last: usize) -> Read<()> {
+        if !(self.factor_follows() && self.touches()) {
+            return Ok(());
+        }
+        let extra = self.at;
+        self.factor()?;
+        let (whole, head) = (self.text(first..self.at), self.text(first..last));
+        let apart = format!("({}){}", self.text(first..extra), self.text(extra..self.at));
+        let readings = [apart, format!("{head}({})", self.text(last..self.at))];
+        Err(self.source.error_at(&self.bytes(first..self.at), Fault::Ambiguous { text: whole.into(), readings }))
+    }
+
+    fn factor(&mut self) -> Read<()> {
+        self.depth += 1;
+        if self.depth > DEPTH_LIMIT + 1 {
+            return self.fail(self.at, Fault::TooDeep);
+        }
+        while let Some(Kind::Operator(sign @ (Operator::Plus | Operator::Minus))) = self.next() {
+            self.pieces.extend((*sign == Operator::Minus).then_some(Piece::Negate));
+            self.at += 1;
+        }
+        let (base, first_piece) = (self.at, self.pieces.len());
+        self.primary()?;
+        while let Some(Kind::Raised(power)) = self.next() {
+            self.at += 1;
+            self.raise(first_piece, *power);
+        }
+        if self.take(&Kind::Operator(Operator::Power)) {
+            self.exponent(base)?;
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// Raises all the pieces from `first_piece` on to a whole power.
+    fn raise(&mut self, first_piece: usize, power: i32) {
+        self.pieces.insert(first_piece, Piece::Open);
+        self.pieces.extend([Piece::Infix(Operator::Power), Piece::Value(power.into()), Piece::Close]);
+    }
+
+    fn exponent(&mut self, base: usize) -> Read<()> {
+        let start = self.at;
+        self.pieces.push(Piece::Infix(Operator::Power));
+        self.factor()?;
+        let is_plain = match &self.lexemes[base..self.at] {
+            [
+                Lexeme { kind: Kind::Value(Expr::Variable(_)), .. },
+                _,
+                Lexeme { kind: Kind::Value(Expr::Number(n)), .. },
+            ] => n.whole().is_some(),
+            [.., last] => matches!(last.kind, Kind::Close(_) | Kind::Bar),
+            [] => true,
+        };
+        if is_plain { Ok(()) } else { self.refuse_run_on(base, start) }
+    }
+
+    fn primary(&mut self) -> Read<()> {
+        let start = self.at;
+        self.at += 1;
+        match self.lexemes.get(start).map(|lexeme| &lexeme.kind) {
+            Some(Kind::Value(value)) if self.take(&Kind::Bang) => {
+                let Some(n @ 0..=LARGEST_FACTORIAL) = value.constant().and_then(Number::whole) else {
+                    return self.fail(start + 1, Fault::BadFactorial);
+                };
+                self.pieces.push(Piece::Value(Number::factorial(n as u32).into()));
+            }
+            Some(Kind::Value(value)) => self.pieces.push(Piece::Value(value.clone())),
+            Some(Kind::Open(c)) => self.enclosed(Piece::Open, *c)?,
+            Some(Kind::Bar) => self.enclosed(Piece::Call(Callee::Builtin(Builtin::Abs)), '|')?,
+            Some(Kind::Function(callee)) => self.call(*callee)?,
+            _ => return self.fail(start, Fault::MissingValue),
+        }
+        Ok(())
+    }
+
+    /// The formula after an opening bracket or bar, and its close.
+    fn enclosed(&mut self, opening: Piece, opener: char) -> Read<()> {
+        let start = self.at - 1;
+        let outer = std::mem::replace(&mut self.in_bars, opener == '|');
+        self.pieces.push(opening);
+        self.formula()?;
+        self.in_bars = outer;
+        self.pieces.push(Piece::Close);
+        if self.take(&closer(opener).map_or(Kind::Bar, Kind::Close)) {
+            return Ok(());
+        }
+        match self.next() {
+            None | Some(Kind::Close(_)) => self.fail(start, Fault::Unclosed(opener)),
+            Some(_) => self.stray(),
+        }
+    }
+
+    fn call(&mut self, callee: Callee) -> Read<()> {
+        let (start, first_piece) = (self.at - 1, self.pieces.len());
+        let inverse = |function| (Callee::Builtin(function), None);
+        let (callee, power) = match (callee, self.function_power()) {
+            (Callee::Builtin(Builtin::Sin), Some(-1)) => inverse(Builtin::Asin),
+            (Callee::Builtin(Builtin::Cos), Some(-1)) => inverse(Builtin::Acos),
+            (Callee::Builtin(Builtin::Tan), Some(-1)) => inverse(Builtin::Atan),
+            other => other,
+        };
+        match self.next() {
+            Some(Kind::Open(c)) => {
+                self.at += 1;
+                self.enclosed(Piece::Call(callee), *c)?;
+            }
+            Some(Kind::Value(_) | Kind::Function(_) | Kind::Bar | Kind::Operator(Operator::Minus)) => {
+                self.pieces.push(Piece::Call(callee));
+                self.bare_argument(start)?;
+                self.pieces.push(Piece::Close);
+            }
+            _ => return self.fail(start, Fault::MissingArgument(self.text(start..start + 1).into())),
+        }
+        if let Some(power) = power {
+            self.raise(first_piece, power);
+        }
+        Ok(())
+    }
+
+    /// The product up to the next space or function.
+    fn bare_argument(&mut self, function: usize) -> Read<()> {
+        let start = self.at;
+        self.factor()?;
+        while self.factor_follows() && self.touches() && !matches!(self.next(), Some(Kind::Function(_))) {
+            if self.text(function..function + 1) == "√" {
+                return self.refuse_run_on(function, start);
+            }
+            self.side_by_side(start)?;
+        }
+        Ok(())
+    }
+
+    /// The whole power in sin²(x), sin^2(x) or sin^-1(x).
+    fn function_power(&mut self) -> Option<i32> {
+        const CARET: Kind = Kind::Operator(Operator::Power);
+        const MINUS: Kind = Kind::Operator(Operator::Minus);
+        let kinds: Vec<_> = self.lexemes[self.at..].iter().take(5).map(|lexeme| &lexeme.kind).collect();
+        let whole = |value: &Expr| i32::try_from(value.constant()?.whole()?).ok();
+        let (power, length) = match kinds.as_slice() {
+            [Kind::Raised(power), ..] => (*power, 1),
+            [caret, rest @ ..] if **caret == CARET => match rest {
+                [Kind::Value(value), ..] => (whole(value)?, 2),
+                [minus, Kind::Value(value), ..] if **minus == MINUS => (-whole(value)?, 3),
+                [Kind::Open(_), Kind::Value(value), Kind::Close(_), ..] => (whole(value)?, 4),
+                [Kind::Open(_), minus, Kind::Value(value), Kind::Close(_)] if **minus == MINUS => (-whole(value)?, 5),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        self.at += length;
+        Some(power)
+    }
+}

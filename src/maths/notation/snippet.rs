@@ -1,0 +1,115 @@
+//! A piece of the input that remembers its place, and the ways to cut one up.
+
+use std::ops::Range;
+
+use super::{Fault, NotationError};
+
+const BRACKETS: [(char, char); 4] = [('(', ')'), ('[', ']'), ('{', '}'), ('⟨', '⟩')];
+
+#[derive(Clone, Copy, Debug)]
+pub struct Snippet<'a> {
+    text: &'a str,
+    offset: usize,
+}
+
+pub(super) fn closer(opener: char) -> Option<char> {
+    BRACKETS.iter().find(|(open, _)| *open == opener).map(|(_, close)| *close)
+}
+
+pub(super) fn is_closer(c: char) -> bool {
+    BRACKETS.iter().any(|(_, close)| *close == c)
+}
+
+/// White space, with the invisible characters that come along when text is pasted.
+pub(super) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}' | '\u{2061}'..='\u{2063}')
+}
+
+impl<'a> Snippet<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, offset: 0 }.slice(0..text.len())
+    }
+
+    pub fn text(self) -> &'a str {
+        self.text
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.text.is_empty()
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.offset..self.offset + self.text.len()
+    }
+
+    /// The part at these bytes, trimmed.
+    pub fn slice(self, bytes: Range<usize>) -> Self {
+        let part = self.text[bytes.clone()].trim_start_matches(is_blank);
+        Self { text: part.trim_end_matches(is_blank), offset: self.offset + bytes.end - part.len() }
+    }
+
+    pub fn after(self, byte: usize) -> Self {
+        self.slice(byte..self.text.len())
+    }
+
+    pub fn error(self, fault: Fault) -> NotationError {
+        NotationError { fault, span: self.span() }
+    }
+
+    pub fn wrong_shape(self, found: impl Into<String>, wanted: impl Into<String>) -> NotationError {
+        self.error(Fault::WrongShape { found: found.into(), wanted: wanted.into() })
+    }
+
+    pub(super) fn error_at(self, bytes: &Range<usize>, fault: Fault) -> NotationError {
+        NotationError { fault, span: self.offset + bytes.start..self.offset + bytes.end }
+    }
+
+    /// The characters outside all brackets, with their places. The outermost brackets are among them.
+    pub fn outermost(self) -> impl Iterator<Item = (usize, char)> {
+        let mut depth = 0_usize;
+        self.text.char_indices().filter(move |(_, c)| {
+            depth = depth.saturating_sub(is_closer(*c).into());
+            let outside = depth == 0;
+            depth += usize::from(closer(*c).is_some());
+            outside
+        })
+    }
+
+    /// Splits at each of these characters that is outside all brackets.
+    pub fn split(self, separators: &[char]) -> Vec<Self> {
+        self.cut(self.outermost().filter(|(_, c)| separators.contains(c)).map(|(at, c)| at..at + c.len_utf8()))
+    }
+
+    /// The parts left when these gaps, which are in order, are cut out.
+    pub fn cut(self, gaps: impl Iterator<Item = Range<usize>>) -> Vec<Self> {
+        let mut start = 0;
+        let end = self.text.len();
+        let part_before = |gap: Range<usize>| self.slice(std::mem::replace(&mut start, gap.end)..gap.start);
+        gaps.chain(std::iter::once(end..end)).map(part_before).collect()
+    }
+
+    /// What is inside, if one pair of brackets holds it all.
+    pub fn inside(self) -> Option<Self> {
+        let (first, last) = (self.text.chars().next()?, self.text.chars().next_back()?);
+        let wrapped = (first, last) == ('<', '>') || closer(first) == Some(last) && self.outermost().count() == 2;
+        wrapped.then(|| self.slice(first.len_utf8()..self.text.len() - last.len_utf8()))
+    }
+
+    /// Without a label such as `f(x, y) =` in front.
+    pub fn without_label(self) -> Self {
+        match self.split(&['=', '≈']).as_slice() {
+            [label, _, ..] if label.is_label() => {
+                let rest = self.after(label.text.len());
+                rest.after(rest.text.chars().next().map_or(0, char::len_utf8))
+            }
+            _ => self,
+        }
+    }
+
+    /// Whether this names something, as `x₂`, `f′(x)`, `∂f/∂x` and `(x, y)` do.
+    pub fn is_label(self) -> bool {
+        let start = self.text.trim_start_matches(['(', '[', '<', '|', '‖', ' ']);
+        let named = start.starts_with(|c: char| c.is_alphabetic() || matches!(c, '∇' | '∂'));
+        self.is_empty() || named && !self.text.ends_with(['<', '!']) && self.split(&[',', ';']).len() == 1
+    }
+}

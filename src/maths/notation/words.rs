@@ -1,0 +1,161 @@
+//! The names a reader knows, and how a run of letters splits into them: `2xysinx` is 2 x y sin x.
+
+use strum::VariantArray;
+
+use crate::maths::name::{GREEK, is_letter};
+use crate::maths::{Builtin, Constant, Expr, Name, Number};
+
+/// In an open scope these may be run together without being declared.
+const USUAL_VARIABLES: [&str; 4] = ["x", "y", "z", "w"];
+
+/// The names that a formula may use.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    symbols: Vec<Name>,
+    fixed: Vec<(Name, Number)>,
+    /// Whether a lone letter that is not listed becomes a variable.
+    open: bool,
+}
+
+/// A function as typed. Some are shorthand for a formula of the built-in ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Callee {
+    Builtin(Builtin),
+    Reciprocal(Builtin),
+    CubeRoot,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Word {
+    Function(Callee),
+    Constant(Constant),
+    Stem(Name),
+}
+
+const OTHER_FUNCTIONS: [(&str, Callee); 9] = [
+    ("log", Callee::Builtin(Builtin::Ln)),
+    ("arcsin", Callee::Builtin(Builtin::Asin)),
+    ("arccos", Callee::Builtin(Builtin::Acos)),
+    ("arctan", Callee::Builtin(Builtin::Atan)),
+    ("sgn", Callee::Builtin(Builtin::Sign)),
+    ("csc", Callee::Reciprocal(Builtin::Sin)),
+    ("cot", Callee::Reciprocal(Builtin::Tan)),
+    ("sech", Callee::Reciprocal(Builtin::Cosh)),
+    ("cbrt", Callee::CubeRoot),
+];
+
+pub(super) fn functions() -> impl Iterator<Item = (&'static str, Callee)> {
+    Builtin::VARIANTS.iter().map(|function| (function.name(), Callee::Builtin(*function))).chain(OTHER_FUNCTIONS)
+}
+
+impl Callee {
+    pub fn of(self, argument: Expr) -> Expr {
+        match self {
+            Self::Builtin(function) => argument.call(function),
+            Self::Reciprocal(function) => Expr::from(1) / argument.call(function),
+            Self::CubeRoot => argument.pow(Expr::from(1) / 3.into()),
+        }
+    }
+}
+
+impl Scope {
+    /// Names that stand for numbers, such as the varied names of an exercise.
+    pub fn fixing(values: impl IntoIterator<Item = (Name, Number)>) -> Self {
+        Self { fixed: values.into_iter().collect(), ..Self::default() }
+    }
+
+    /// With these names as well, which stay symbols.
+    pub fn with(&self, symbols: &[Name]) -> Self {
+        Self { symbols: [&self.symbols, symbols].concat(), ..self.clone() }
+    }
+
+    /// With any lone letter allowed as a new symbol.
+    pub fn opened(&self) -> Self {
+        Self { open: true, ..self.clone() }
+    }
+
+    pub(super) fn closed(&self) -> Self {
+        Self { open: false, ..self.clone() }
+    }
+
+    pub(super) fn fixed_only(&self) -> Self {
+        Self::fixing(self.fixed.clone())
+    }
+
+    pub fn fixed(&self) -> &[(Name, Number)] {
+        &self.fixed
+    }
+
+    pub(super) fn fill(&self, expr: &Expr) -> Expr {
+        let value = |name: &Name| self.fixed.iter().find(|(own, _)| own == name).map(|(_, value)| Expr::closed(*value));
+        if self.fixed.is_empty() { expr.clone() } else { expr.substitute(&value) }
+    }
+
+    pub(super) fn suggested_names(&self) -> Vec<Name> {
+        let usual = USUAL_VARIABLES.into_iter().filter(|_| self.open).map(Name::new);
+        self.known().cloned().chain(usual).collect()
+    }
+
+    fn known(&self) -> impl Iterator<Item = &Name> {
+        self.symbols.iter().chain(self.fixed.iter().map(|(name, _)| name))
+    }
+
+    pub(super) fn allows(&self, name: &Name) -> bool {
+        self.open || self.known().any(|own| own == name)
+    }
+
+    /// Every spelling of a word in `text`. Where two are the same length, the earlier wins.
+    pub(super) fn vocabulary(&self, text: &str) -> Vec<(String, Word)> {
+        let mut stems: Vec<String> = self.known().map(|name| name.stem().to_owned()).collect();
+        if self.open {
+            let runs = text.split(|c| !is_letter(c));
+            let lone = runs.filter(|run| run.chars().count() == 1 && !matches!(*run, "e" | "π"));
+            stems.extend(lone.chain(USUAL_VARIABLES).chain(GREEK.map(|(_, letter)| letter)).map(str::to_owned));
+            stems.sort();
+            stems.dedup();
+        }
+        let greek = GREEK.iter().filter(|(_, letter)| stems.iter().any(|stem| stem == letter));
+        let spelled_out: Vec<_> = greek.map(|(word, _)| (*word).to_owned()).collect();
+        let names = stems.into_iter().chain(spelled_out).map(|stem| (stem.clone(), Word::Stem(Name::new(&stem))));
+        let constants = [("π", Constant::Pi), ("pi", Constant::Pi), ("e", Constant::E)];
+        let constants = constants.map(|(word, constant)| (word.to_owned(), Word::Constant(constant)));
+        names
+            .chain(constants)
+            .chain(functions().map(|(word, callee)| (word.to_owned(), Word::Function(callee))))
+            .collect()
+    }
+}
+
+/// Splits a run of letters into words, longest first, with each word's length in bytes. Case matters only in a tie.
+pub(super) fn split(run: &str, vocabulary: &[(String, Word)]) -> Option<Vec<(Word, usize)>> {
+    // From the end backwards: the best word at each place from which the rest can be split too.
+    let mut best: Vec<Option<&(String, Word)>> = vec![None; run.len()];
+    for (at, _) in run.char_indices().rev() {
+        let fits = |spelling: &String| {
+            let end = at + spelling.len();
+            run.get(at..end).is_some_and(|part| part.eq_ignore_ascii_case(spelling))
+                && best.get(end).is_none_or(Option::is_some)
+        };
+        let candidates = vocabulary.iter().rev().filter(|(spelling, _)| fits(spelling));
+        best[at] = candidates.max_by_key(|(spelling, _)| (spelling.len(), run[at..].starts_with(spelling.as_str())));
+    }
+    let (mut words, mut at) = (Vec::new(), 0);
+    while let Some(entry) = best.get(at) {
+        let (spelling, word) = (*entry)?;
+        words.push((word.clone(), spelling.len()));
+        at += spelling.len();
+    }
+    Some(words)
+}
+
+/// What an unknown word may have been meant as.
+pub(super) fn suggestion(word: &str, scope: &Scope) -> Option<String> {
+    let lower = word.to_lowercase();
+    let distance = |name: &&str| strsim::damerau_levenshtein(&lower, name);
+    let nearest = functions().map(|(name, _)| name).min_by_key(distance);
+    match word.chars().count() {
+        3..=11 if let Some(name) = nearest.filter(|name| distance(name) <= 1 + word.len() / 6) => Some(name.into()),
+        2 | 3 if scope.open => Some(word.chars().map(String::from).collect::<Vec<_>>().join("*")),
+        _ => None,
+    }
+}

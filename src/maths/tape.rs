@@ -1,0 +1,193 @@
+//! Fast evaluation: formulas compiled to a straight line of instructions, with constants folded and repeats shared.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use super::{Builtin, Expr, Name, Number, Scalar};
+
+type Register = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Operation {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Negate,
+    Square,
+    WholePower(i32),
+    Root(u32),
+    Power,
+    Call(Builtin),
+}
+
+impl Operation {
+    /// An operation of one argument ignores `b`.
+    #[inline]
+    fn on<S: Scalar>(self, a: &S, b: &S) -> S {
+        match self {
+            Self::Add => *a + *b,
+            Self::Subtract => *a - *b,
+            Self::Multiply => *a * *b,
+            Self::Divide => *a / *b,
+            Self::Negate => -*a,
+            // Through `powi`, because an interval's square is tighter than its product with itself.
+            Self::Square => a.powi(2),
+            Self::WholePower(exponent) => a.powi(exponent),
+            Self::Root(degree) => a.root(degree),
+            Self::Power => a.pow(*b),
+            Self::Call(function) => a.apply(function),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Instruction {
+    operation: Operation,
+    a: Register,
+    b: Register,
+    result: Register,
+}
+
+/// Some formulas of the same variables, compiled. The first registers hold the variables.
+#[derive(Clone, Debug)]
+pub struct Tape {
+    instructions: Arc<[Instruction]>,
+    constants: Arc<[Option<Number>]>,
+    outputs: Arc<[Register]>,
+}
+
+impl Tape {
+    /// A name that is not among `variables` evaluates as undefined.
+    pub fn new(formulas: &[Expr], variables: &[Name]) -> Self {
+        let mut compiler = Compiler {
+            variables,
+            instructions: Vec::new(),
+            constants: vec![None; variables.len()],
+            known_constants: BTreeMap::new(),
+            known_results: HashMap::new(),
+        };
+        let outputs = formulas.iter().map(|formula| compiler.compile(formula)).collect();
+        Self { instructions: compiler.instructions.into(), constants: compiler.constants.into(), outputs }
+    }
+
+    pub fn evaluator<S: Scalar>(&self) -> Evaluator<S> {
+        let registers = self.constants.iter().map(|constant| S::of(constant.unwrap_or(Number::ZERO))).collect();
+        Evaluator { tape: self.clone(), registers }
+    }
+
+    /// The number of instructions, as a measure of what one evaluation costs.
+    pub fn cost(&self) -> usize {
+        self.instructions.len()
+    }
+}
+
+/// A tape with its working memory. Keep one to evaluate many points.
+#[derive(Clone, Debug)]
+pub struct Evaluator<S> {
+    tape: Tape,
+    registers: Vec<S>,
+}
+
+impl<S: Scalar> Evaluator<S> {
+    /// The value of each formula at `point`, which has an entry for each variable.
+    pub fn all(&mut self, point: &[S]) -> impl ExactSizeIterator<Item = S> {
+        self.run(point);
+        self.tape.outputs.iter().map(|output| self.registers[*output as usize])
+    }
+
+    /// The value of the first formula at `point`.
+    #[inline]
+    pub fn first(&mut self, point: &[S]) -> S {
+        self.run(point);
+        self.registers[self.tape.outputs[0] as usize]
+    }
+
+    #[inline]
+    fn run(&mut self, point: &[S]) {
+        let registers = self.registers.as_mut_slice();
+        registers.iter_mut().zip(point).for_each(|(register, entry)| *register = *entry);
+        for Instruction { operation, a, b, result } in self.tape.instructions.iter() {
+            registers[*result as usize] = operation.on(&registers[*a as usize], &registers[*b as usize]);
+        }
+    }
+}
+
+struct Compiler<'a> {
+    variables: &'a [Name],
+    instructions: Vec<Instruction>,
+    /// For each register, its value if that is known now.
+    constants: Vec<Option<Number>>,
+    known_constants: BTreeMap<Number, Register>,
+    known_results: HashMap<(Operation, Register, Register), Register>,
+}
+
+impl Compiler<'_> {
+    fn compile(&mut self, expr: &Expr) -> Register {
+        match expr {
+            Expr::Number(number) => self.constant(*number),
+            Expr::Constant(constant) => self.constant(constant.number()),
+            Expr::Variable(name) => match self.variables.iter().position(|variable| variable == name) {
+                Some(index) => index as Register,
+                None => self.constant(Number::rounded(f64::NAN)),
+            },
+            Expr::Negative(inner) => self.unary(Operation::Negate, inner),
+            Expr::Call(function, inner) => self.unary(Operation::Call(*function), inner),
+            Expr::Sum(terms) => self.chain(terms, |term| match term {
+                Expr::Negative(inner) => (Operation::Subtract, inner),
+                _ => (Operation::Add, term),
+            }),
+            Expr::Product(factors) => self.chain(factors, |factor| (Operation::Multiply, factor)),
+            Expr::Quotient(pair) => self.chain(pair.as_slice(), |bottom| (Operation::Divide, bottom)),
+            Expr::Power(pair) => {
+                let (base, exponent) = (self.compile(&pair[0]), self.compile(&pair[1]));
+                self.power(base, exponent)
+            }
+        }
+    }
+
+    fn power(&mut self, base: Register, exponent: Register) -> Register {
+        let Some((power, degree)) = self.constants[exponent as usize].and_then(Number::power_and_root) else {
+            return self.emit(Operation::Power, base, exponent);
+        };
+        let root = if degree == 1 { base } else { self.emit(Operation::Root(degree), base, base) };
+        match power {
+            1 => root,
+            2 => self.emit(Operation::Square, root, root),
+            _ => self.emit(Operation::WholePower(power), root, root),
+        }
+    }
+
+    fn unary(&mut self, operation: Operation, inner: &Expr) -> Register {
+        let argument = self.compile(inner);
+        self.emit(operation, argument, argument)
+    }
+
+    fn chain(&mut self, parts: &[Expr], link: impl Fn(&Expr) -> (Operation, &Expr)) -> Register {
+        let first = self.compile(&parts[0]);
+        parts[1..].iter().fold(first, |so_far, part| {
+            let (operation, operand) = link(part);
+            let operand = self.compile(operand);
+            self.emit(operation, so_far, operand)
+        })
+    }
+
+    fn constant(&mut self, number: Number) -> Register {
+        *self.known_constants.entry(number).or_insert_with(|| {
+            self.constants.push(Some(number));
+            self.constants.len() as Register - 1
+        })
+    }
+
+    fn emit(&mut self, operation: Operation, a: Register, b: Register) -> Register {
+        if let (Some(a), Some(b)) = (self.constants[a as usize], self.constants[b as usize]) {
+            return self.constant(operation.on(&a, &b));
+        }
+        *self.known_results.entry((operation, a, b)).or_insert_with(|| {
+            let result = self.constants.len() as Register;
+            self.constants.push(None);
+            self.instructions.push(Instruction { operation, a, b, result });
+            result
+        })
+    }
+}
