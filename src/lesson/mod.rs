@@ -1,1 +1,3 @@
 //! The lesson format: pages, variants and checks.
+
+pub mod latex;

@@ -1,1 +1,19 @@
 //! Text and tables tagged by role, shared by the screens and the shell.
+//!
+//! Build [`Line`]s in Unicode. Laying them out ([`Line::wrap`], [`Table::lines`], [`markdown`]) takes a width and a
+//! [`Charset`], because spelling `α` as `alpha` changes where lines break.
+
+mod charset;
+mod markdown;
+mod printer;
+mod role;
+mod table;
+mod text;
+mod wrap;
+
+pub use charset::{Charset, ascii_cell};
+pub use markdown::markdown;
+pub use printer::{Printer, colour_is_wanted};
+pub use role::{Background, Look, Role};
+pub use table::{Align, Table};
+pub use text::{Line, Span, printable};
