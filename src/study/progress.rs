@@ -1,0 +1,86 @@
+//! The summary of everything a learner has done. Its size does not grow with the number of attempts.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use jiff::Timestamp;
+
+use super::{Fade, Skill};
+use crate::engine::Slip;
+
+/// A page, by ids, so that editing or reordering a lesson loses nothing.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub lesson: String,
+    pub page: String,
+}
+
+impl Place {
+    pub fn new(lesson: impl Into<String>, page: impl Into<String>) -> Self {
+        Self { lesson: lesson.into(), page: page.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Visit {
+    pub solved: bool,
+    /// Its rank among all visits. Clocks go back, so time would not do.
+    pub order: Option<i64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Progress {
+    pub attempts: u64,
+    pub skills: BTreeMap<String, Skill>,
+    /// The start of the exam's day.
+    pub exam: Option<Timestamp>,
+    pub(super) slips: BTreeMap<Slip, u32>,
+    pub(super) pages: BTreeMap<Place, Visit>,
+}
+
+impl Progress {
+    pub fn mastery(&self, skill: &str, now: Timestamp) -> f64 {
+        self.skills.get(skill).map_or(0.0, |skill| skill.mastery(now))
+    }
+
+    pub fn fade(&self, skill: &str, now: Timestamp) -> Fade {
+        self.skills.get(skill).map_or(Fade::Guided, |skill| skill.fade(now))
+    }
+
+    /// The skills to review, weakest first.
+    pub fn due(&self, now: Timestamp) -> Vec<&str> {
+        let mut due: Vec<_> = self.skills.iter().filter(|(_, skill)| skill.due(self.exam) <= now).collect();
+        due.sort_by(|(_, a), (_, b)| a.mastery(now).total_cmp(&b.mastery(now)));
+        due.into_iter().map(|(name, _)| name.as_str()).collect()
+    }
+
+    pub fn next_due(&self) -> Option<Timestamp> {
+        self.skills.values().map(|skill| skill.due(self.exam)).min()
+    }
+
+    /// Each slip and how often it was made, commonest first.
+    pub fn slips(&self) -> Vec<(Slip, u32)> {
+        let mut slips: Vec<_> = self.slips.iter().map(|(&slip, &count)| (slip, count)).collect();
+        slips.sort_by_key(|&(_, count)| Reverse(count));
+        slips
+    }
+
+    pub fn is_seen(&self, place: &Place) -> bool {
+        self.pages.get(place).is_some_and(|visit| visit.order.is_some())
+    }
+
+    pub fn is_solved(&self, place: &Place) -> bool {
+        self.pages.get(place).is_some_and(|visit| visit.solved)
+    }
+
+    /// The pages visited, latest first. The first that still exists is where to continue.
+    pub fn recent(&self) -> Vec<&Place> {
+        let mut visited: Vec<_> = self.pages.iter().filter(|(_, visit)| visit.order.is_some()).collect();
+        visited.sort_by_key(|(_, visit)| Reverse(visit.order));
+        visited.into_iter().map(|(place, _)| place).collect()
+    }
+
+    /// The page last visited in a lesson, if it has been opened.
+    pub fn last_page_of(&self, lesson: &str) -> Option<&str> {
+        self.recent().into_iter().find(|place| place.lesson == lesson).map(|place| place.page.as_str())
+    }
+}
