@@ -1,1 +1,29 @@
-//! The screens.
+//! The screens, and the shell they run in.
+//!
+//! A key is looked up in the top [`Screen`]'s [`Keys`] and becomes one of its actions; the action changes its state;
+//! then it is drawn. [`App`] does this with no terminal, and [`run`] connects it to one.
+
+mod app;
+mod chrome;
+mod context;
+mod events;
+mod field;
+mod help;
+mod key;
+mod keys;
+mod pane;
+mod pick;
+mod screen;
+mod terminal;
+mod theme;
+
+pub use app::App;
+pub use context::{Clock, Context};
+pub use field::TextField;
+pub use key::Key;
+pub use keys::Keys;
+pub use pane::{Pane, Scroll};
+pub use pick::{Pick, PickList};
+pub use screen::{AnyScreen, Flow, Header, Screen};
+pub use terminal::{TerminalError, run};
+pub use theme::{Depth, Theme};

@@ -1,0 +1,57 @@
+//! What every screen shares.
+
+use jiff::Timestamp;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
+
+use super::Theme;
+use crate::{
+    study::{Store, StoreError},
+    view::{Line, Role},
+};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Clock {
+    System,
+    Stopped(Timestamp),
+}
+
+pub struct Context {
+    pub theme: Theme,
+    pub clock: Clock,
+    pub store: Store,
+    seeds: Pcg64,
+    pub(super) notice: Option<Line>,
+}
+
+impl Context {
+    pub fn new(theme: Theme, clock: Clock, seed: u64, store: Store) -> Self {
+        let notice =
+            store.trouble().map(|trouble| Role::Warn.line(format_args!("Progress will not be saved: {trouble}")));
+        Self { theme, clock, store, seeds: Pcg64::seed_from_u64(seed), notice }
+    }
+
+    pub fn now(&self) -> Timestamp {
+        match self.clock {
+            Clock::System => Timestamp::now(),
+            Clock::Stopped(time) => time,
+        }
+    }
+
+    /// The next in a sequence that the first seed fixes.
+    pub fn next_seed(&mut self) -> u64 {
+        self.seeds.next_u64()
+    }
+
+    /// Shows a message above the footer until the next key.
+    pub fn notify(&mut self, message: impl Into<Line>) {
+        self.notice = Some(message.into());
+    }
+
+    /// Writes to the store, and tells the learner if that fails.
+    pub fn save(&mut self, write: impl FnOnce(&mut Store) -> Result<(), StoreError>) {
+        if let Err(error) = write(&mut self.store) {
+            self.notify(Role::Warn.line(format_args!("Not saved: {error}")));
+        }
+    }
+}
