@@ -223,6 +223,9 @@ fn align(alignment: Alignment) -> Align {
 
 #[cfg(test)]
 mod tests {
+    use rand::{SeedableRng, seq::IndexedRandom};
+    use rand_pcg::Pcg64;
+
     use super::*;
 
     const SOURCE: &str = "# Rule\nStep **down**:\n$$x_{t+1} = x_t - \\eta g$$\nwhere\n\n\
@@ -243,6 +246,23 @@ mod tests {
         for width in 0..60 {
             for line in markdown(SOURCE, width, Charset::Ascii) {
                 assert!(line.to_string().is_ascii() && line.width() <= width.max(4), "{width}: {line}");
+            }
+        }
+    }
+
+    #[test]
+    fn any_jumble_is_laid_out_without_a_panic() {
+        let pieces: Vec<_> =
+            r"$ $ $$ \ \frac \sqrt \text \begin{matrix} \end{matrix} { } [ ] ( ^ _ ' | & - 1 . x é ² > * ` #"
+                .split(' ')
+                .chain([" ", "\n", "\n> ", "\n1. ", "\n|-|\n"])
+                .collect();
+        let mut rng = Pcg64::seed_from_u64(0);
+        for width in (0..40).cycle().take(5000) {
+            let source: String = (0..12).map(|_| *pieces.choose(&mut rng).unwrap()).collect();
+            for source in [format!("${source}$"), source] {
+                assert!(latex::errors_in(&source).iter().all(|error| source.get(error.span.clone()).is_some()));
+                assert!(markdown(&source, width, Charset::Ascii).iter().all(|line| line.to_string().is_ascii()));
             }
         }
     }

@@ -45,7 +45,8 @@ impl Role {
         let colour = match self {
             Self::Plain | Self::Strong | Self::Emphasis => None,
             Self::Maths => Some(on(6, 4, 32)),
-            Self::Heading | Self::Accent => Some(on(13, 5, 134)),
+            // The palette's magenta shouts in most default schemes.
+            Self::Heading | Self::Accent => Some(on(141, 91, 134)),
             // The palette's own grey is the background in some schemes.
             Self::Muted => Some(on(246, 242, 244)),
             Self::Good => Some(on(2, 28, 2)),

@@ -1,0 +1,14 @@
+//! Every integration test, in one binary so that it is linked once.
+
+// Helpers here are test code too, though clippy only excuses the tests themselves.
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
+
+mod driver;
+#[cfg(unix)]
+mod pty;
+mod sample_screen;
+mod shell;
+mod store;
+mod store_faults;
+#[cfg(unix)]
+mod terminal;
