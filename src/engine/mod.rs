@@ -3,6 +3,7 @@
 mod class;
 pub mod figure;
 mod slip;
+pub mod survey;
 
 pub use class::{Class, Definiteness};
 pub use slip::Slip;
