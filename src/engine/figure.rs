@@ -46,6 +46,17 @@ pub enum Mark {
     Miss { at: Position },
 }
 
+impl Mark {
+    /// The point that the mark is attached to.
+    pub fn position(&self) -> Option<&Position> {
+        match self {
+            Self::Point { at, .. } | Self::Critical { at, .. } | Self::Slope { at } | Self::Miss { at } => Some(at),
+            Self::Arrow { from, .. } => Some(from),
+            Self::Model { .. } => None,
+        }
+    }
+}
+
 impl Figure {
     pub fn of(f: &Function) -> Self {
         Self { f: f.clone(), frame: None, paths: Vec::new(), marks: Vec::new(), keep_in_view: Vec::new() }

@@ -8,15 +8,9 @@ use ratatui::{
     text,
 };
 
+pub use crate::plot::Depth;
+use crate::plot::Palette;
 use crate::view::{Background, Charset, Line, Role, ascii_cell, colour_is_wanted};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Depth {
-    None,
-    Palette,
-    #[default]
-    True,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Theme {
@@ -35,6 +29,10 @@ impl Theme {
             (true, true) => Depth::True,
         };
         Self { charset, depth, background: Background::Unknown }
+    }
+
+    pub fn palette(self) -> Palette {
+        Palette { background: self.background, depth: self.depth, charset: self.charset }
     }
 
     pub fn style(self, role: Role) -> Style {

@@ -1,0 +1,80 @@
+//! The graph of a function of one variable.
+
+use super::scale::bounds;
+use super::{Canvas, Extent, Ink, Stroke};
+use crate::maths::{Evaluator, Tape};
+
+const SURVEY_SAMPLES: usize = 240;
+/// Halvings of a gap, after which a rise that has not shrunk is a pole or a jump.
+const HALVINGS: usize = 24;
+
+/// The heights to show over `across`. They hold the `story`, the hills and the valleys, but not a pole or a high wall.
+pub(super) fn heights(tape: &Tape, across: Extent, story: impl Iterator<Item = f64>) -> Extent {
+    let mut f = tape.evaluator::<f64>();
+    let sample = |i: usize| f.first(&[across.at((i as f64 + 0.5) / SURVEY_SAMPLES as f64)]);
+    let samples: Vec<_> = (0..SURVEY_SAMPLES).map(sample).collect();
+    let mut sorted: Vec<_> = samples.iter().copied().filter(|y| y.is_finite()).collect();
+    sorted.sort_by(f64::total_cmp);
+    let (Some(&least), Some(&most)) = (sorted.first(), sorted.last()) else { return Extent::new(-1.0, 1.0) };
+
+    let (lower, upper) = (sorted[sorted.len() / 10], sorted[sorted.len() * 9 / 10]);
+    let bulk = if upper > lower { 1.5 * (upper - lower) } else { f64::INFINITY };
+    let (mut low, mut high) = (least.max(lower - bulk), most.min(upper + bulk));
+
+    // A smooth turn is much flatter at its tip than just beside it. A pole is steepest there.
+    let is_turn = |y: &&[f64]| {
+        let drop = |side: usize| (y[2] - y[side]).abs();
+        (y[2] - y[1]) * (y[2] - y[3]) > 0.0 && drop(0) + drop(4) > 1.9 * (drop(1) + drop(3))
+    };
+    let turns = samples.windows(5).filter(is_turn).map(|y| y[2]);
+    let told = story.filter(|x| across.contains(*x)).map(|x| f.first(&[x]));
+    if let Some((bottom, top)) = bounds(turns.chain(told)) {
+        let room = if top - bottom > 0.01 * (high - low) { 0.7 * (top - bottom) } else { f64::INFINITY };
+        (low, high) = (low.max(bottom - room).min(bottom), high.min(top + room).max(top));
+    }
+    Extent::new(low, high).padded(0.07)
+}
+
+/// Draws the graph, broken at poles and jumps and where it is undefined.
+pub(super) fn draw(canvas: &mut Canvas, tape: &Tape, stroke: Stroke, ink: Ink) {
+    let (view, mut f) = (canvas.view, tape.evaluator::<f64>());
+    let count = usize::from(view.area.width) * 4;
+    let small_rise = view.y.length() / view.size()[1] / 4.0;
+    let mut points: Vec<[f64; 2]> = Vec::with_capacity(count + 1);
+    for i in 0..=count {
+        let x = view.x.at(i as f64 / count as f64);
+        let point = sample(&mut f, x);
+        if let Some((before, after)) = points.last().and_then(|last| break_between(&mut f, *last, point, small_rise)) {
+            points.extend([before, [f64::NAN; 2], after]);
+        }
+        points.push(point);
+    }
+    canvas.line(points, stroke, ink);
+}
+
+fn sample(f: &mut Evaluator<f64>, x: f64) -> [f64; 2] {
+    let y = f.first(&[x]);
+    [x, if y.is_finite() { y } else { f64::NAN }]
+}
+
+/// The points on either side of a break, if there is one between `a` and `b`.
+fn break_between(
+    f: &mut Evaluator<f64>,
+    mut a: [f64; 2],
+    mut b: [f64; 2],
+    small_rise: f64,
+) -> Option<([f64; 2], [f64; 2])> {
+    let rise = |a: [f64; 2], b: [f64; 2]| match (a[1].is_nan(), b[1].is_nan()) {
+        (true, true) => 0.0,
+        (false, false) => (a[1] - b[1]).abs(),
+        _ => f64::INFINITY,
+    };
+    for _ in 0..HALVINGS {
+        if rise(a, b) <= small_rise {
+            return None;
+        }
+        let middle = sample(f, a[0].midpoint(b[0]));
+        if rise(a, middle) > rise(middle, b) { b = middle } else { a = middle }
+    }
+    Some((a, b))
+}

@@ -1,0 +1,96 @@
+//! Chooses the part of a function to show, so that the story is in view.
+
+use super::Extent;
+use super::scale::bounds;
+use super::trail::thinned;
+use crate::engine::figure::{Figure, Mark, Position};
+use crate::maths::Function;
+
+/// A valley further off than this many times the problem's own scale is not part of the story.
+const HORIZON: f64 = 20.0;
+const SEARCH_ROUNDS: usize = 400;
+
+/// A range for each variable. It depends on which points there are and not on which of them are drawn yet.
+pub fn frame(figure: &Figure) -> Vec<Extent> {
+    let n = figure.f.dimension();
+    if let Some(ranges) = figure.frame.as_ref().filter(|ranges| ranges.len() == n) {
+        return ranges.iter().map(|range| Extent::from(range).padded(1.1 * Extent::TRIM)).collect();
+    }
+    let is_sound = |point: &&Position| point.len() == n && point.iter().all(|x| x.abs() < 1e150);
+    let sequences = || figure.paths.iter().map(|path| &path.points).chain([&figure.keep_in_view]);
+    let visited = sequences().flat_map(|points| thinned(points.len()).map(|step| &points[step]));
+    let others: Vec<_> = visited.chain(figure.marks.iter().filter_map(Mark::position)).filter(is_sound).collect();
+
+    // The core is always in view. Other points join it only if they are near, so a diverging run leaves the frame.
+    let starts = figure.paths.iter().filter_map(|path| path.points.first());
+    let fixed = figure.marks.iter().filter(|mark| matches!(mark, Mark::Point { .. } | Mark::Critical { .. }));
+    let mut core: Vec<Position> = starts.chain(fixed.filter_map(Mark::position)).filter(is_sound).cloned().collect();
+    let start = others.first().map_or_else(|| somewhere_defined(&figure.f), |point| (*point).clone());
+    let first_move = others.iter().map(|point| apart(point, &start)).find(|length| *length > 0.0).unwrap_or(0.0);
+    let scale = start.iter().fold(1.0_f64, |size, x| size.max(x.abs()));
+
+    let mut value = figure.f.tape().evaluator::<f64>();
+    let mut gradient = figure.f.gradient_tape().evaluator::<f64>();
+    let horizon = HORIZON * scale.max(first_move.min(HORIZON * scale));
+    let valley = settle(&start, scale, horizon, |x| value.first(x));
+    let has_valley = valley.is_some();
+    if has_valley {
+        let near = others.iter().filter(|point| apart(point, &start) <= horizon);
+        let heights = near.map(|point| (value.first(point), *point)).filter(|(height, _)| height.is_finite());
+        core.extend(heights.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, point)| point.clone()));
+    }
+    if let Some(flat) = valley.or_else(|| settle(&start, scale, horizon, |x| gradient.all(x).map(|g| g * g).sum())) {
+        // Some of the far side too, or a valley would look like a slope.
+        let beyond = if n == 1 { 0.7 } else { 0.25 };
+        core.push(flat.iter().zip(&start).map(|(flat, start)| flat + beyond * (flat - start)).collect());
+    }
+    core.push(start.clone());
+
+    let spread = core.iter().map(|point| apart(point, &start)).fold(0.0, f64::max);
+    let size = if spread > 1e-6 * scale { spread } else { scale.max(first_move) };
+    let reach = size * if figure.paths.len() > 1 || n > 1 && !has_valley { 1.6 } else { 4.0 };
+    core.extend(others.into_iter().filter(|point| apart(point, &start) <= reach).cloned());
+    enclose(&core, n, scale, if sequences().all(Vec::is_empty) { 0.4 } else { 0.14 })
+}
+
+fn enclose(points: &[Position], n: usize, scale: f64, margin: f64) -> Vec<Extent> {
+    let sides: Vec<_> = (0..n).map(|axis| bounds(points.iter().map(|point| point[axis])).unwrap_or_default()).collect();
+    let longest = sides.iter().map(|(low, high)| high - low).fold(0.0, f64::max);
+    let least = if longest > 1e-6 * scale { longest / 4.0 } else { 2.5 * scale };
+    sides
+        .iter()
+        .map(|(low, high)| Extent::around(low.midpoint(*high), (high - low).max(least)).padded(margin))
+        .collect()
+}
+
+fn apart(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
+}
+
+fn somewhere_defined(f: &Function) -> Position {
+    let mut value = f.tape().evaluator::<f64>();
+    let tries = [0.0, 1.0, -1.0, 10.0, -10.0, 100.0].map(|x| vec![x; f.dimension()]);
+    tries.iter().find(|point| value.first(point).is_finite()).unwrap_or(&tries[0]).clone()
+}
+
+/// Feels its way to a low point of `height` along the axes, with no rate to get wrong. None is found past `horizon`.
+fn settle(start: &[f64], scale: f64, horizon: f64, mut height: impl FnMut(&[f64]) -> f64) -> Option<Position> {
+    let (mut at, mut lowest) = (start.to_vec(), height(start));
+    let mut strides = vec![scale / 100.0; start.len()];
+    for _ in 0..SEARCH_ROUNDS {
+        for (axis, stride) in strides.iter_mut().enumerate() {
+            let before = at[axis];
+            at[axis] += *stride;
+            let here = height(&at);
+            if here < lowest {
+                (lowest, *stride) = (here, *stride * 1.5);
+            } else {
+                (at[axis], *stride) = (before, *stride * -0.6);
+            }
+        }
+        if apart(&at, start) > horizon {
+            return None;
+        }
+    }
+    lowest.is_finite().then_some(at)
+}

@@ -1,0 +1,124 @@
+//! What a figure points out: tangents, arrows, model curves, flat points and the learner's miss.
+
+use std::slice;
+
+use super::viewport::{Spot, distance};
+use super::{Canvas, Ink, Key, Palette, Stroke, curve};
+use crate::engine::Class;
+use crate::engine::figure::Mark;
+use crate::maths::{Function, Tape};
+
+/// Where a position is drawn: on the curve in one variable, on the map in two.
+pub(super) fn place(f: &Function, at: &[f64]) -> [f64; 2] {
+    match (at, f.dimension()) {
+        ([x], 1) => [*x, f.tape().evaluator().first(at)],
+        ([x, y], 2) => [*x, *y],
+        _ => [f64::NAN; 2],
+    }
+}
+
+/// The glyph of a flat point, and what it means.
+pub fn class_key(class: Option<Class>, lowest: bool, palette: Palette) -> (char, &'static str) {
+    let (unicode, ascii, meaning) = match class {
+        _ if lowest => ('★', '*', "lowest"),
+        Some(Class::Minimum) => ('▼', 'v', "minimum"),
+        Some(Class::Maximum) => ('▲', '^', "maximum"),
+        Some(Class::Saddle) => ('×', 'x', "saddle"),
+        Some(Class::Inconclusive) => ('◇', '?', "inconclusive"),
+        Some(Class::NotCritical) | None => ('○', 'O', ""),
+    };
+    (palette.charset.pick(unicode, ascii), meaning)
+}
+
+/// The legend's entry for a mark that does not explain itself.
+pub(super) fn key(mark: &Mark, f: &Function, palette: Palette) -> Option<Key> {
+    let key = match mark {
+        Mark::Critical { class, lowest, .. } => {
+            let (glyph, meaning) = class_key(*class, *lowest, palette);
+            Key::new(glyph, meaning, Ink::Text)
+        }
+        Mark::Model { label, .. } if f.dimension() == 1 => {
+            Key::new(palette.charset.pick("╌╌", ".."), label, Ink::Model)
+        }
+        _ => return None,
+    };
+    (!key.label.is_empty()).then_some(key)
+}
+
+/// The lines of a mark, which go under the paths.
+pub(super) fn draw_lines(canvas: &mut Canvas, f: &Function, mark: &Mark) {
+    match (mark, f.dimension()) {
+        (Mark::Model { formula, .. }, 1) => {
+            curve::draw(canvas, &Tape::new(slice::from_ref(formula), f.variables()), Stroke::Dashed, Ink::Model);
+        }
+        (Mark::Slope { at }, n) if at.len() == n => {
+            let gradient: Vec<f64> = f.gradient_tape().evaluator().all(at).collect();
+            match gradient[..] {
+                [slope] => tangent(canvas, place(f, at), slope),
+                [x, y] => arrow(canvas, place(f, at), [x, y], "∇f", Ink::Slope),
+                _ => {}
+            }
+            canvas.point(place(f, at), canvas.palette.marker(0), "", Ink::Series(0));
+        }
+        (Mark::Arrow { from, along, label }, _) => match along[..] {
+            [x] => arrow(canvas, place(f, from), [x, 0.0], label, Ink::Model),
+            [x, y] => arrow(canvas, place(f, from), [x, y], label, Ink::Model),
+            _ => {}
+        },
+        _ => {}
+    }
+}
+
+/// The glyph of a mark, which goes over the paths.
+pub(super) fn draw_glyph(canvas: &mut Canvas, f: &Function, mark: &Mark) {
+    let palette = canvas.palette;
+    match mark {
+        Mark::Point { at, label } => canvas.point(place(f, at), palette.marker(0), label, Ink::Series(0)),
+        Mark::Critical { at, class, label, lowest } => {
+            canvas.point(place(f, at), class_key(*class, *lowest, palette).0, label, Ink::Text);
+        }
+        Mark::Miss { at } => {
+            let Some(spot) = canvas.view.spot(place(f, at)) else { return };
+            // A miss that is off the plot is shown at the edge, pointing the way.
+            let middle = canvas.view.size().map(|size| size / 2.0);
+            let edge = canvas.view.clip(middle, spot).map_or(spot, |(_, edge)| edge);
+            if canvas.view.holds(spot) {
+                canvas.glyph(spot, palette.charset.pick('✗', 'X'), Ink::Miss);
+            } else {
+                canvas.arrowhead(edge, middle, spot, Ink::Miss);
+            }
+            canvas.label(edge, "yours", Ink::Miss);
+        }
+        Mark::Slope { .. } | Mark::Arrow { .. } | Mark::Model { .. } => {}
+    }
+}
+
+/// A point's spot, and the spot `length` cells from it in a direction. A zero direction has none.
+fn ray(canvas: &Canvas, from: [f64; 2], along: [f64; 2], length: f64) -> Option<(Spot, Spot)> {
+    let (view, [width, height]) = (canvas.view, canvas.view.size());
+    let start = view.spot(from).filter(|spot| view.holds(*spot))?;
+    let run = [along[0] / view.x.length() * width, -along[1] / view.y.length() * height];
+    let stretch = length / distance([0.0; 2], run);
+    stretch.is_normal().then(|| (start, [start[0] + stretch * run[0], start[1] + stretch * run[1]]))
+}
+
+fn tangent(canvas: &mut Canvas, at: [f64; 2], slope: f64) {
+    let length = distance([0.0; 2], canvas.view.size()) / 4.5;
+    for side in [-1.0, 1.0] {
+        if let Some((from, to)) = ray(canvas, at, [side, side * slope], length) {
+            canvas.segment(from, to, Stroke::Solid, Ink::Slope);
+        }
+    }
+}
+
+/// Arrows show direction only, so all have one length.
+fn arrow(canvas: &mut Canvas, from: [f64; 2], along: [f64; 2], label: &str, ink: Ink) {
+    let [width, height] = canvas.view.size();
+    let length = (width.min(2.0 * height) / 4.0).clamp(6.0, 16.0);
+    let Some((from, to)) = ray(canvas, from, along, length) else { return };
+    if let Some((_, tip)) = canvas.view.clip(from, to) {
+        canvas.segment(canvas.view.centred(from), canvas.view.centred(tip), Stroke::Solid, ink);
+        canvas.arrowhead(tip, from, to, ink);
+        canvas.label(tip, label, ink);
+    }
+}

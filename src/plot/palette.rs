@@ -1,0 +1,126 @@
+//! The colours and glyphs of a plot, for each kind of terminal.
+
+use ratatui::style::Color;
+
+use crate::view::{Background, Charset};
+
+/// How many colours the terminal has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Depth {
+    None,
+    /// The 256 of xterm.
+    Palette,
+    #[default]
+    True,
+}
+
+/// All that a plot needs to know about the terminal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Palette {
+    pub background: Background,
+    pub depth: Depth,
+    pub charset: Charset,
+}
+
+/// What a mark is for. The palette chooses its colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ink {
+    Text,
+    Axis,
+    Guide,
+    Curve,
+    Slope,
+    Model,
+    Miss,
+    /// One of several runs or series, by its place among them.
+    Series(usize),
+}
+
+/// Each has a glyph, its ASCII stand-in, and a colour for dark and for light backgrounds.
+const SERIES: [(char, char, u8, u8); 6] = [
+    ('●', 'o', 214, 166),
+    ('■', '#', 212, 162),
+    ('◆', '@', 120, 28),
+    ('✚', '+', 87, 26),
+    ('✱', '%', 229, 94),
+    ('◐', '&', 147, 92),
+];
+
+/// From the lowest ground to the highest. Darker is lower on either background.
+const DARK_GROUND: [[f32; 3]; 3] = [[14.0, 14.0, 38.0], [22.0, 44.0, 72.0], [38.0, 76.0, 88.0]];
+const LIGHT_GROUND: [[f32; 3]; 3] = [[188.0, 208.0, 238.0], [216.0, 235.0, 238.0], [250.0, 249.0, 236.0]];
+
+impl Palette {
+    /// How many series can share a plot before a glyph is used twice.
+    pub const SERIES: usize = SERIES.len();
+
+    pub fn colour(self, ink: Ink) -> Color {
+        let (dark, light, either) = match ink {
+            _ if self.depth == Depth::None => return Color::Reset,
+            Ink::Text => return Color::Reset,
+            Ink::Axis => (245, 242, 244),
+            Ink::Guide => (240, 250, 244),
+            Ink::Curve => (74, 25, 32),
+            Ink::Slope => (114, 28, 34),
+            Ink::Model => (183, 91, 134),
+            Ink::Miss => (203, 160, 196),
+            Ink::Series(index) => {
+                let (_, _, dark, light) = SERIES[index % SERIES.len()];
+                (dark, light, light)
+            }
+        };
+        Color::Indexed(match self.background {
+            Background::Dark => dark,
+            Background::Light => light,
+            Background::Unknown => either,
+        })
+    }
+
+    /// The glyph that tells a series from the others without colour.
+    pub fn marker(self, series: usize) -> char {
+        let (unicode, ascii, ..) = SERIES[series % SERIES.len()];
+        self.charset.pick(unicode, ascii)
+    }
+
+    /// The colour of ink on painted ground, where the terminal's own text colour might not show.
+    pub(super) fn colour_on_ground(self, ink: Ink) -> Color {
+        match ink {
+            Ink::Text => Color::Indexed(if self.is_light() { 234 } else { 255 }),
+            _ => self.colour(ink),
+        }
+    }
+
+    /// The colours of the ground, and of a contour on it, at a height from 0 to 1.
+    pub(super) fn ground(self, height: f32) -> Option<(Color, Color)> {
+        let light = self.is_light();
+        match self.depth {
+            Depth::None => None,
+            // The colour cube has no muted shades, but the grey ramp is fine enough.
+            Depth::Palette if light => Some((Color::Indexed(251 + (height * 4.4) as u8), Color::Indexed(103))),
+            Depth::Palette => Some((Color::Indexed(232 + (height * 6.4) as u8), Color::Indexed(66))),
+            Depth::True => {
+                let [low, middle, high] = if light { LIGHT_GROUND } else { DARK_GROUND };
+                let ground =
+                    if height < 0.5 { mix(low, middle, 2.0 * height) } else { mix(middle, high, 2.0 * height - 1.0) };
+                let line = mix(ground, if light { [40.0, 80.0, 130.0] } else { [140.0, 190.0, 235.0] }, 0.42);
+                Some((rgb(ground), rgb(line)))
+            }
+        }
+    }
+
+    pub(super) fn is_plain(self) -> bool {
+        self.depth == Depth::None
+    }
+
+    fn is_light(self) -> bool {
+        self.background == Background::Light
+    }
+}
+
+fn mix(from: [f32; 3], to: [f32; 3], share: f32) -> [f32; 3] {
+    std::array::from_fn(|i| from[i] + (to[i] - from[i]) * share)
+}
+
+fn rgb([red, green, blue]: [f32; 3]) -> Color {
+    Color::Rgb(red as u8, green as u8, blue as u8)
+}

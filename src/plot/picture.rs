@@ -1,0 +1,163 @@
+//! The widget that draws a figure.
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::widgets::{StatefulWidget, Widget};
+
+use super::trail::{CLOSE_SPACING, Trail, thinned};
+use super::{
+    Axes, Axis, Canvas, Extent, Ink, Key, Loss, Palette, Series, Stroke, Viewport, contour, curve, frame, marks,
+};
+use crate::engine::figure::{Figure, Mark, Path};
+use crate::maths::{Function, subscript};
+
+/// Past this, equal units would leave the story a sliver of the map.
+const MOST_WIDENING: f64 = 3.5;
+
+/// A curve in one variable, a map in two, and f against step in more.
+#[derive(Clone, Copy)]
+pub struct Plot<'a> {
+    figure: &'a Figure,
+    palette: Palette,
+    last_step: usize,
+    has_legend: bool,
+}
+
+/// Keeps the curve or the contours between frames, so that a moving path costs little.
+#[derive(Clone, Debug, Default)]
+pub struct PlotState {
+    backdrop: Option<(Function, Canvas)>,
+}
+
+impl PlotState {
+    /// Where the last curve or map was drawn, for turning a click into a point.
+    pub fn viewport(&self) -> Option<Viewport> {
+        self.backdrop.as_ref().map(|(_, canvas)| canvas.view)
+    }
+
+    fn backdrop(&mut self, f: &Function, mut blank: Canvas) -> Canvas {
+        let is_current = |(old, canvas): &&(Function, Canvas)| {
+            (canvas.view, canvas.palette, old.variables(), old.expr())
+                == (blank.view, blank.palette, f.variables(), f.expr())
+        };
+        if let Some((_, canvas)) = self.backdrop.as_ref().filter(is_current) {
+            return canvas.clone();
+        }
+        if f.dimension() == 1 {
+            curve::draw(&mut blank, f.tape(), Stroke::Solid, Ink::Curve);
+        } else {
+            contour::draw(&mut blank, f.tape());
+        }
+        self.backdrop = Some((f.clone(), blank.clone()));
+        blank
+    }
+}
+
+impl<'a> Plot<'a> {
+    pub fn new(figure: &'a Figure, palette: Palette) -> Self {
+        Self { figure, palette, last_step: usize::MAX, has_legend: true }
+    }
+
+    /// Draws each path only as far as this step, in the frame of the whole.
+    pub fn up_to(self, last_step: usize) -> Self {
+        Self { last_step, ..self }
+    }
+
+    /// For a screen that names the runs itself.
+    pub fn without_run_names(self) -> Self {
+        Self { has_legend: false, ..self }
+    }
+
+    fn axes(&self) -> Option<Axes> {
+        let Figure { f, paths, marks, keep_in_view, .. } = self.figure;
+        let variable = |index: usize, extent| Axis::linear(f.variables()[index].to_string(), extent);
+        let mut axes = match frame(self.figure)[..] {
+            [x] => Axes::new(variable(0, x), Axis::linear("f", self.heights(x, paths, keep_in_view))),
+            [x, y] => Axes { widening: MOST_WIDENING, ..Axes::new(variable(0, x), variable(1, y)) },
+            _ => return None,
+        };
+        let named = paths.iter().enumerate().filter(|(_, path)| paths.len() > 1 && !path.label.is_empty());
+        let runs = named.map(|(series, path)| Key::new(self.palette.marker(series), &path.label, Ink::Series(series)));
+        for key in
+            runs.filter(|_| self.has_legend).chain(marks.iter().filter_map(|mark| marks::key(mark, f, self.palette)))
+        {
+            if !axes.legend.contains(&key) {
+                axes.legend.push(key);
+            }
+        }
+        Some(axes)
+    }
+
+    /// In a frame that was given, the heights follow only the starts, so that they hold still while a run changes.
+    fn heights(&self, across: Extent, paths: &[Path], kept: &[Vec<f64>]) -> Extent {
+        let count =
+            |path: &Path| if self.figure.frame.is_some() { path.points.len().min(1) } else { path.points.len() };
+        let visited = paths.iter().flat_map(|path| thinned(count(path)).map(|step| &path.points[step]));
+        let kept = thinned(kept.len()).map(|step| &kept[step]);
+        let story = visited.chain(kept).chain(self.figure.marks.iter().filter_map(Mark::position));
+        curve::heights(self.figure.f.tape(), across, story.filter_map(|point| point.first().copied()))
+    }
+
+    fn draw_story(&self, canvas: &mut Canvas) {
+        let Figure { f, paths, marks, .. } = self.figure;
+        let is_curve = f.dimension() == 1;
+        let spacing = if paths.len() > 1 && !is_curve { 2.0 * CLOSE_SPACING } else { CLOSE_SPACING };
+        let trail = |(series, path): (usize, &Path)| {
+            let steps = thinned(path.points.len().min(self.last_step.saturating_add(1)));
+            Trail::new(canvas, series, steps.map(|step| (step, marks::place(f, &path.points[step]))), spacing)
+        };
+        let trails: Vec<_> = paths.iter().enumerate().map(trail).collect();
+
+        let stroke = if self.palette.is_plain() { Stroke::Dashed } else { Stroke::Solid };
+        for mark in marks {
+            marks::draw_lines(canvas, f, mark);
+        }
+        for trail in &trails {
+            if is_curve {
+                trail.draw_line(canvas, stroke);
+            } else {
+                trail.draw_route(canvas);
+            }
+            trail.draw_markers(canvas);
+        }
+        for mark in marks {
+            marks::draw_glyph(canvas, f, mark);
+        }
+        match &trails[..] {
+            [trail] if is_curve => {
+                let name = &f.variables()[0];
+                let stem = if name.index().is_none() { name.stem() } else { "step " };
+                trail.number(canvas, |step| format!("{stem}{}", subscript(step)));
+                if let Some(head) = trail.head().map(|head| canvas.view.centred(head)) {
+                    canvas.segment(head, [head[0], canvas.view.size()[1]], Stroke::Dotted, Ink::Guide);
+                }
+            }
+            [trail] => trail.number(canvas, |step| step.to_string()),
+            _ => {
+                let mut starts: Vec<_> = paths.iter().filter_map(|path| path.points.first()).collect();
+                starts.dedup();
+                if let [start] = starts[..] {
+                    canvas.point(marks::place(f, start), self.palette.charset.pick('○', 'O'), "start", Ink::Text);
+                }
+            }
+        }
+    }
+}
+
+impl StatefulWidget for Plot<'_> {
+    type State = PlotState;
+
+    fn render(self, area: Rect, buffer: &mut Buffer, state: &mut PlotState) {
+        if self.figure.f.dimension() > 2 {
+            let series: Vec<_> = self.figure.paths.iter().map(Series::from).collect();
+            state.backdrop = None;
+            Loss::new(&series, self.palette).up_to(self.last_step).render(area, buffer);
+        } else if let Some(blank) = self.axes().and_then(|axes| axes.draw(area, buffer, self.palette)) {
+            let mut canvas = state.backdrop(&self.figure.f, blank);
+            self.draw_story(&mut canvas);
+            canvas.render(buffer);
+        } else {
+            state.backdrop = None;
+        }
+    }
+}
