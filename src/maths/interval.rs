@@ -186,7 +186,11 @@ impl Div for Interval {
 impl Scalar for Interval {
     fn of(number: Number) -> Self {
         if number.is_finite() {
-            Self::around(number.value(), number.error())
+            // A rounded zero may be an underflow.
+            Self::around(
+                number.value(),
+                number.error() + if number.exact().is_some() { 0.0 } else { f64::MIN_POSITIVE },
+            )
         } else if number.value().is_nan() {
             Self::EMPTY
         } else {

@@ -1,5 +1,6 @@
 //! Numbers, notation, formulas and their derivatives.
 
+pub mod algebra;
 mod builtin;
 mod closed_form;
 mod decimal;

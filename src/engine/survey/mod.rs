@@ -1,14 +1,31 @@
-//! Finds every critical point of a formula.
+//! Finds every critical point of a formula. `docs/critical-points.md` explains the method.
 
+mod boxes;
+mod curvature;
+mod domain;
+mod exact;
+mod factors;
+mod global;
+mod lift;
+mod newton;
 mod quadratic;
+mod region;
+mod search;
 
 use std::fmt;
 
+use num_traits::Zero;
+
+use self::region::Region;
 use super::Class;
-use crate::maths::{Function, Number, TooLarge, matrix};
+use crate::maths::algebra::Solution;
+use crate::maths::{Function, Number, TooLarge};
 
 /// The most variables a formula may have, unless it is quadratic.
 const VARIABLE_LIMIT: usize = 4;
+
+/// A list is left incomplete at about this many points.
+const POINT_LIMIT: usize = 2000;
 
 type Point = Vec<Number>;
 
@@ -64,17 +81,77 @@ impl From<TooLarge> for SurveyError {
     }
 }
 
+/// What one method found.
+#[derive(Default)]
+struct Findings {
+    /// Each isolated point, with its coordinates to many more digits where algebra gave them.
+    points: Vec<(Point, Option<Solution>)>,
+    on_curve: Vec<Point>,
+    complete: bool,
+    searched: Option<Region>,
+}
+
 /// The critical points of `f` in `region`, edges included, or everywhere.
 pub fn survey(f: &Function, region: Option<&[[Number; 2]]>) -> Result<Survey, SurveyError> {
-    let mut survey = Survey { searched: region.map(<[_]>::to_vec), ..Survey::default() };
     if !f.is_quadratic() && f.dimension() > VARIABLE_LIMIT {
         return Err(SurveyError::TooManyVariables(f.dimension()));
     }
-    for at in quadratic::newton(f)? {
-        let eigenvalues = matrix::eigenvalues(&f.hessian_at(&at)?).unwrap_or_default();
-        survey.points.push(FlatPoint { value: f.value_at(&at), class: Class::of(&eigenvalues), eigenvalues, at });
+    f.hessian()?;
+    let region = region.map(Region::given);
+    let mut found = quadratic::solve(f, region.as_ref()).unwrap_or_else(|| {
+        exact::solve(f.gradient(), f.variables(), region.as_ref(), &|at| domain::has_gradient(f, at), exact::WORK)
+    });
+    if !found.complete && f.dimension() <= VARIABLE_LIMIT {
+        found = search::extend(f, found)?;
     }
-    survey.complete = f.is_quadratic() && !survey.points.is_empty();
-    survey.least_is_global = survey.complete && survey.points[0].class == Class::Minimum;
+    found.points.sort_by(|a, b| a.0.cmp(&b.0));
+    let (corners, any_looks_flat) = domain::corners(f, found.searched.as_ref());
+    let points = found.points.iter().map(|(at, precise)| curvature::classify(f, at, precise.as_ref()));
+    let mut survey = Survey {
+        points: points.collect::<Result<_, _>>()?,
+        curve: !found.on_curve.is_empty(),
+        on_curve: samples(f, &found),
+        complete: found.complete && !any_looks_flat,
+        searched: found.searched.map(|region| region.0),
+        least_is_global: false,
+        corners,
+    };
+    survey.least_is_global = global::is_proved(f, &survey);
     Ok(survey)
+}
+
+/// Two points of the curve. Once the isolated points are all known, any other flat point will do, so try simple ones.
+fn samples(f: &Function, found: &Findings) -> Vec<Point> {
+    let mut samples = Vec::new();
+    if found.complete && !found.on_curve.is_empty() && f.dimension() <= VARIABLE_LIMIT {
+        samples = region::grid(&vec![[0, 1, -1, 2].map(Number::integer).to_vec(); f.dimension()]);
+        samples.sort_by_key(|at| at.iter().map(|x| x.abs()).sum::<Number>());
+    }
+    let is_on_curve = |at: &Point| {
+        f.gradient_at(at).iter().all(|slope| slope.is_zero() && slope.error() < 1e-12)
+            && found.searched.as_ref().is_none_or(|region| region.holds(at))
+            && !found.points.iter().any(|(point, _)| is_same(point, at))
+            && domain::has_gradient(f, at)
+    };
+    let mut witnesses = found.on_curve.clone();
+    witnesses.sort_by_key(|at| at.iter().filter(|x| x.exact().is_none()).count());
+    let mut chosen: Vec<Point> = Vec::new();
+    for at in samples.into_iter().filter(is_on_curve).chain(witnesses) {
+        if !chosen.iter().any(|old| distance(old, &at) < 1e-6) {
+            chosen.push(at);
+        }
+        if chosen.len() == 2 {
+            break;
+        }
+    }
+    chosen
+}
+
+fn is_same(a: &[Number], b: &[Number]) -> bool {
+    a.iter().zip(b).all(|(a, b)| a.same(*b))
+}
+
+/// The largest difference in any coordinate.
+fn distance(a: &[Number], b: &[Number]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a.value() - b.value()).abs()).fold(0.0, f64::max)
 }

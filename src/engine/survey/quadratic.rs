@@ -1,28 +1,50 @@
-//! Newton's method from a grid of starts. A quadratic needs one start and one step.
+//! A quadratic's gradient is linear, so elimination settles it in any number of variables.
 
-use nalgebra::DVector;
 use num_traits::Zero;
 
-use super::Point;
-use crate::maths::{Function, Number, Real, TooLarge};
+use super::{Findings, Point, Region, VARIABLE_LIMIT};
+use crate::maths::{Function, Number};
 
-pub fn newton(f: &Function) -> Result<Vec<Point>, TooLarge> {
-    let mut found: Vec<Point> = Vec::new();
-    for start in 0..if f.is_quadratic() { 1 } else { 81 } {
-        let place = |i: usize, _| Number::fraction(start / 9_i128.pow(i as u32 % 2) % 9 * 7 - 27, 6);
-        let mut x = DVector::from_fn(f.dimension(), place);
-        for _ in 0..30 {
-            let gradient = f.gradient_at(x.as_slice());
-            if gradient.iter().all(Zero::is_zero) && f.value_at(x.as_slice()).is_finite() {
-                if !found.iter().any(|old| old.iter().zip(&x).all(|(a, b)| (a.value() - b.value()).abs() < 1e-7)) {
-                    found.push(x.iter().map(|entry| entry.tidy()).collect());
-                }
-                break;
-            }
-            let Some(step) = Real::solve(f.hessian_at(x.as_slice())?, &gradient) else { break };
-            x = (x - step).map(Real::settled);
+/// `None` if f is not quadratic, or if the general method can say more.
+pub fn solve(f: &Function, region: Option<&Region>) -> Option<Findings> {
+    f.is_quadratic().then_some(())?;
+    let n = f.dimension();
+    let origin = vec![Number::ZERO; n];
+    let mut system = f.hessian_at(&origin).ok()?.insert_column(n, Number::ZERO);
+    system.set_column(n, &-f.gradient_at(&origin));
+    let was_exact = system.iter().all(|entry| entry.exact().is_some());
+    // The variable that each row has been solved for.
+    let mut solved = Vec::new();
+    for column in 0..n {
+        let row = solved.len();
+        let best =
+            (row..n).max_by_key(|row| system[(*row, column)].abs()).filter(|row| !system[(*row, column)].is_zero());
+        let Some(best) = best else { continue };
+        system.swap_rows(row, best);
+        let pivot = system.row(row).into_owned();
+        for other in (0..n).filter(|other| *other != row) {
+            let multiple = system[(other, column)] / pivot[column];
+            (column..=n).for_each(|k| system[(other, k)] -= multiple * pivot[k]);
         }
+        solved.push(column);
     }
-    found.sort();
-    Ok(found)
+    if was_exact && n <= VARIABLE_LIMIT && system.iter().any(|entry| entry.exact().is_none()) {
+        return None;
+    }
+    let with_free = |free: Number| {
+        let mut point: Point = vec![free; n];
+        for (row, column) in solved.iter().enumerate() {
+            let others: Number = (0..n).filter(|k| !solved.contains(k)).map(|k| system[(row, k)] * free).sum();
+            point[*column] = ((system[(row, n)] - others) / system[(row, *column)]).tidy();
+        }
+        Some(point).filter(|point| region.is_none_or(|region| region.holds(point)))
+    };
+    let mut found = Findings { complete: true, searched: region.cloned(), ..Findings::default() };
+    if solved.len() == n {
+        found.points.extend(with_free(Number::ZERO).map(|point| (point, None)));
+    } else if (solved.len()..n).all(|row| system[(row, n)].is_zero()) {
+        found.on_curve.extend([Number::ZERO, Number::ONE].into_iter().filter_map(with_free));
+        found.complete = !found.on_curve.is_empty();
+    }
+    Some(found)
 }
