@@ -1,9 +1,36 @@
 //! From a problem to its worked solution.
+//!
+//! A [`Kind`] reads [`Fields`] into a [`Problem`]. Working that on a [`Sheet`] gives a [`Solution`], a list of
+//! [`Step`]s. Working it again in another [`Manner`] gives what a slip would, or what follows from the learner's entry.
 
+mod calculus;
 mod class;
+mod error;
+mod fact;
+pub mod field;
+mod fields;
 pub mod figure;
+pub mod kinds;
+mod problem;
+pub mod run;
+mod sheet;
 mod slip;
+mod solution;
+mod step;
 pub mod survey;
+mod value;
+mod word;
 
+pub use calculus::{definition, position};
 pub use class::{Class, Definiteness};
+pub use error::{Posed, ProblemError, did_you_mean};
+pub use fact::Fact;
+pub use fields::{Fields, VARIABLE_LIMIT};
+pub use kinds::KINDS;
+pub use problem::{Kind, Problem, Task};
+pub use sheet::{Manner, Sheet};
 pub use slip::Slip;
+pub use solution::{Cell, Column, Row, Solution, Table};
+pub use step::{Part, Step, StepId};
+pub use value::{Choice, Form, FormulaForm, ListedPoint, PointsForm, Value};
+pub use word::Word;

@@ -53,6 +53,15 @@ pub enum Slip {
 }
 
 impl Slip {
+    /// How many ways there are to make it: a counter can be off in either direction.
+    pub fn versions(self) -> usize {
+        match self {
+            Self::SingularDecided | Self::ClosedEnd => 3,
+            Self::CounterOff | Self::StaleGradient => 2,
+            _ => 1,
+        }
+    }
+
     /// The mistake in a few words, for lists.
     pub fn title(self) -> &'static str {
         match self {

@@ -115,6 +115,21 @@ impl Function {
         Ok(DMatrix::from_iterator(n, n, self.hessian_tape()?.evaluator().all(point).map(Number::tidy)))
     }
 
+    /// Whether f is no lower just beside `point`, along any axis, any diagonal, or a parabola touching an axis.
+    /// It is evidence for a minimum where the second-derivative test is silent, not a proof.
+    pub fn is_lowest_near(&self, point: &[Number]) -> bool {
+        let offsets = [0.0, 1e-2, -1e-2, 1e-4, -1e-4, 1.5e-4, -1.5e-4, 5e-5, -5e-5].map(Number::rounded);
+        let (mut f, n) = (self.tape().evaluator(), self.dimension());
+        let height = f.first(point);
+        let pairs = (0..n).flat_map(|i| (i..n).map(move |j| (i, j)));
+        pairs.flat_map(|pair| offsets.iter().flat_map(move |a| offsets.map(|b| (pair, *a, b)))).all(|((i, j), a, b)| {
+            let mut beside = point.to_vec();
+            beside[i] += a;
+            beside[j] += b;
+            !(f.first(&beside) - height).is_negative()
+        })
+    }
+
     /// Whether the slope jumps at `point`, as that of |x| does at 0. The gradient's formula cannot show that.
     pub fn has_corner_at(&self, point: &[Number]) -> bool {
         let is_zero_here = |inner: &Expr| inner.at(self.variables(), point).is_zero();

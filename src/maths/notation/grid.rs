@@ -25,6 +25,11 @@ impl<'a> Snippet<'a> {
         Ok(rows.concat())
     }
 
+    /// The entries of a list of unknown length, where only commas part them.
+    pub fn listed(self) -> Vec<Self> {
+        self.inside().unwrap_or(self).split(&[','])
+    }
+
     /// The entries of a vector with one for each of `names`, given in order or by name: `y = 2, x = 1`.
     pub fn components(self, names: &[Name]) -> Read<Vec<Self>> {
         self.by_name(names).map_or_else(|| self.without_label().exactly(names.len()), Ok)

@@ -27,7 +27,7 @@ pub use error::{Fault, NotationError};
 pub use snippet::Snippet;
 pub use words::Scope;
 
-use super::{Expr, Number};
+use super::{Expr, Name, Number};
 
 pub const LENGTH_LIMIT: usize = 4000;
 pub const DEPTH_LIMIT: usize = 100;
@@ -37,11 +37,20 @@ type Read<T> = Result<T, NotationError>;
 impl Snippet<'_> {
     /// Reads a formula. The scope's fixed names are replaced by their values.
     pub fn formula(self, scope: &Scope) -> Read<Expr> {
+        Ok(scope.fill(&self.unfilled(scope)?))
+    }
+
+    /// The names in a formula that are not fixed, in natural order.
+    pub fn symbols(self, scope: &Scope) -> Read<Vec<Name>> {
+        let is_free = |name: &Name| scope.fixed().iter().all(|(fixed, _)| fixed != name);
+        Ok(self.unfilled(scope)?.variables().into_iter().filter(is_free).collect())
+    }
+
+    fn unfilled(self, scope: &Scope) -> Read<Expr> {
         self.check_length()?;
         let lexemes = lexer::lex(self, scope)?;
         let pieces = sequence::spell_out(self, &lexemes)?;
-        let expr = order::tree(&pieces).map_err(|fault| self.error(fault))?;
-        Ok(scope.fill(&expr))
+        order::tree(&pieces).map_err(|fault| self.error(fault))
     }
 
     /// Reads a finite number, which may be given as arithmetic.

@@ -88,7 +88,11 @@ impl Scope {
 
     pub(super) fn fill(&self, expr: &Expr) -> Expr {
         let value = |name: &Name| self.fixed.iter().find(|(own, _)| own == name).map(|(_, value)| Expr::closed(*value));
-        if self.fixed.is_empty() { expr.clone() } else { expr.substitute(&value) }
+        if !self.fixed.iter().any(|(name, _)| expr.uses(name)) {
+            return expr.clone();
+        }
+        // Tidies what the numbers leave behind, such as 1x² − (−2)x.
+        expr.substitute(&value).collected()
     }
 
     pub(super) fn suggested_names(&self) -> Vec<Name> {
@@ -98,6 +102,11 @@ impl Scope {
 
     fn known(&self) -> impl Iterator<Item = &Name> {
         self.symbols.iter().chain(self.fixed.iter().map(|(name, _)| name))
+    }
+
+    /// Whether a run of letters is mathematics here, as `sinx` is and `saddle` is not.
+    pub fn reads(&self, letters: &str) -> bool {
+        split(letters, &self.vocabulary(letters)).is_some()
     }
 
     pub(super) fn allows(&self, name: &Name) -> bool {

@@ -1,0 +1,190 @@
+//! A problem's fields as text, from whichever front end, and the reading of each.
+
+use std::collections::BTreeMap;
+use std::str::FromStr;
+
+use nalgebra::DMatrix;
+
+use super::field::{BOX, F, Field, Need, Shape, VARS};
+use super::{Posed, ProblemError, did_you_mean};
+use crate::maths::notation::{NotationError, Scope, Snippet};
+use crate::maths::{Expr, Function, Name, Number, tuple};
+
+pub const VARIABLE_LIMIT: usize = 20;
+
+#[derive(Clone, Debug)]
+pub struct Fields {
+    texts: BTreeMap<String, String>,
+    /// The varied names, with this variant's values.
+    pub scope: Scope,
+    pub rate_symbol: Name,
+}
+
+impl Default for Fields {
+    fn default() -> Self {
+        Self { texts: BTreeMap::new(), scope: Scope::default(), rate_symbol: Name::new("α") }
+    }
+}
+
+impl<N: Into<String>, T: Into<String>> FromIterator<(N, T)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (N, T)>>(entries: I) -> Self {
+        Self { texts: entries.into_iter().map(|(name, text)| (name.into(), text.into())).collect(), ..Self::default() }
+    }
+}
+
+impl Fields {
+    pub fn set(&mut self, name: &str, text: impl Into<String>) {
+        self.texts.insert(name.into(), text.into());
+    }
+
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.texts.get(name).map(String::as_str)
+    }
+
+    pub fn has(&self, field: &Field) -> bool {
+        self.get(field.name).is_some()
+    }
+
+    /// Reads a field, or its default, by `read`. A missing one is an error.
+    pub fn read<T>(&self, field: &Field, read: impl FnOnce(Snippet) -> Result<T, NotationError>) -> Posed<T> {
+        let text = match (self.get(field.name), field.need) {
+            (Some(text), _) | (None, Need::Default(text)) => text,
+            (None, _) => {
+                let missing = ProblemError::new(field.name, format!("{} is missing", field.name));
+                return Err(missing.help(format!("give {}, such as {}", field.about, field.example)));
+            }
+        };
+        read(Snippet::new(text)).map_err(|error| ProblemError::unreadable(field.name, error))
+    }
+
+    /// Reads a field that may be left out.
+    pub fn optional<T>(&self, field: &Field, read: impl FnOnce(&Self, &Field) -> Posed<T>) -> Posed<Option<T>> {
+        self.has(field).then(|| read(self, field)).transpose()
+    }
+
+    pub fn number(&self, field: &Field) -> Posed<Number> {
+        self.read(field, |text| text.without_label().number(&self.scope))
+    }
+
+    /// A number that passes `test`, which `rule` puts in words.
+    pub fn number_that(&self, field: &Field, rule: &str, test: impl Fn(f64) -> bool) -> Posed<Number> {
+        let number = self.number(field)?;
+        let refusal = || ProblemError::new(field.name, format!("{} must be {rule}, and {number} is not", field.name));
+        if test(number.value()) { Ok(number) } else { Err(refusal()) }
+    }
+
+    pub fn positive(&self, field: &Field) -> Posed<Number> {
+        self.number_that(field, "positive", |value| value > 0.0)
+    }
+
+    pub fn count(&self, field: &Field) -> Posed<usize> {
+        let most = if let Shape::Count(most) = field.shape { most } else { usize::MAX };
+        let is_count = |value: f64| value.fract() == 0.0 && (0.0..=most as f64).contains(&value);
+        Ok(self.number_that(field, &format!("a whole number from 0 to {most}"), is_count)?.value() as usize)
+    }
+
+    pub fn switch(&self, field: &Field) -> Posed<bool> {
+        let switch = Field { shape: Shape::Word(&["true", "false"]), ..field.or("false") };
+        self.word(&switch)
+    }
+
+    pub fn word<T: FromStr>(&self, field: &Field) -> Posed<T> {
+        let words = if let Shape::Word(words) = field.shape { words } else { &[] };
+        let text = self.read(field, |text| Ok(text.text().to_lowercase()))?;
+        text.parse().ok().filter(|_| words.contains(&text.as_str())).ok_or_else(|| {
+            let help = did_you_mean(&text, words.iter().copied())
+                .map_or_else(|| format!("choose from {}", words.join(", ")), |word| format!("did you mean {word}?"));
+            ProblemError::new(field.name, format!("“{text}” is not a value of {}", field.name)).help(help)
+        })
+    }
+
+    pub fn list(&self, field: &Field) -> Posed<Vec<Number>> {
+        self.read(field, |text| text.without_label().entries()?.iter().map(|entry| entry.number(&self.scope)).collect())
+    }
+
+    pub fn matrix(&self, field: &Field) -> Posed<DMatrix<Number>> {
+        self.read(field, |text| text.without_label().matrix(|entry| entry.number(&self.scope)))
+    }
+
+    pub fn point(&self, field: &Field, variables: &[Name]) -> Posed<Vec<Number>> {
+        let read = |text: Snippet| text.components(variables)?.iter().map(|entry| entry.number(&self.scope)).collect();
+        self.read(field, read).map_err(|error: ProblemError| match error.help {
+            None if error.span.is_some() => {
+                error.help(format!("{} needs a value for {}", field.name, tuple(variables)))
+            }
+            _ => error,
+        })
+    }
+
+    /// A point where `f` is defined.
+    pub fn point_of(&self, field: &Field, f: &Function) -> Posed<Vec<Number>> {
+        let point = self.point(field, f.variables())?;
+        if f.value_at(&point).is_finite() {
+            return Ok(point);
+        }
+        Err(ProblemError::new(field.name, format!("f has no finite value at {}", tuple(&point))))
+    }
+
+    /// A point where `f` has a gradient.
+    pub fn smooth_point_of(&self, field: &Field, f: &Function) -> Posed<Vec<Number>> {
+        let point = self.point_of(field, f)?;
+        if f.has_corner_at(&point) || !f.gradient_at(&point).iter().all(|slope| slope.is_finite()) {
+            return Err(ProblemError::new(field.name, format!("f has no derivative at {}", tuple(&point))));
+        }
+        Ok(point)
+    }
+
+    /// The `box` field: a low and a high for each of `dimension` variables.
+    pub fn region(&self, dimension: usize) -> Posed<Option<Vec<[Number; 2]>>> {
+        let Some(matrix) = self.optional(&BOX, Self::matrix)? else { return Ok(None) };
+        let rows: Vec<_> = matrix.row_iter().filter(|row| row.len() == 2).map(|row| [row[0], row[1]]).collect();
+        if rows.len() != dimension || rows.iter().any(|[low, high]| low >= high) {
+            let message = format!("box needs a row for each of the {dimension} variables: a low, then a higher number");
+            return Err(
+                ProblemError::new(BOX.name, message).help(format!("write [{}]", vec!["-2 2"; dimension].join("; ")))
+            );
+        }
+        Ok(Some(rows))
+    }
+
+    /// The `f` field, with its variables in the order of `vars`, or of its label, or else in natural order.
+    pub fn function(&self) -> Posed<Function> {
+        let listed = self.optional(&VARS, |fields, field| fields.read(field, names))?;
+        let labelled = self.get(F.name).and_then(|text| {
+            let label = Snippet::new(text).split(&['=']).into_iter().rev().nth(1)?;
+            names(label.after(label.text().find('(')?)).ok()
+        });
+        let declared = listed.or(labelled);
+        let scope = declared.as_ref().map_or_else(|| self.scope.opened(), |names| self.scope.with(names));
+        let expr = self.read(&F, |text| text.without_label().formula(&scope))?;
+        // A variable whose term a variant's zero removes is still one of the problem's variables.
+        let natural = || self.read(&F, |text| text.without_label().symbols(&scope));
+        let mut variables = declared.map_or_else(natural, Ok)?;
+        if variables.is_empty() {
+            variables.push(Name::new("x"));
+        }
+        if variables.len() > VARIABLE_LIMIT {
+            let message = format!("f has {} variables, and the limit is {VARIABLE_LIMIT}", variables.len());
+            return Err(ProblemError::new(F.name, message));
+        }
+        if expr.any(&|part: &Expr| matches!(part, Expr::Quotient(_)) && part.constant().is_some_and(|n| !n.is_finite()))
+        {
+            return Err(ProblemError::new(F.name, "f divides by zero"));
+        }
+        Ok(Function::new(expr, variables)?)
+    }
+}
+
+/// Distinct names, such as `w, b`.
+fn names(text: Snippet) -> Result<Vec<Name>, NotationError> {
+    text.check_length()?;
+    let mut names = Vec::new();
+    for entry in text.entries()? {
+        match Name::parse(entry.text()) {
+            None => return Err(entry.wrong_shape("not a name", "one such as x or w1")),
+            Some(name) if names.contains(&name) => return Err(entry.wrong_shape("a repeat", "a new name")),
+            Some(name) => names.push(name),
+        }
+    }
+    Ok(names)
+}

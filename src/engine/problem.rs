@@ -1,0 +1,133 @@
+//! A kind of problem, and one problem of that kind.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::field::{Field, PLACES, REPORT, Shape};
+use super::kinds::KINDS;
+use super::{Fields, Form, Manner, Posed, ProblemError, Sheet, Slip, Solution, Step, Value};
+use crate::maths::{Expr, Name, tuple};
+
+pub struct Kind {
+    pub name: &'static str,
+    pub about: &'static str,
+    /// Its table of fields, in groups so that kinds can share them.
+    pub(super) table: &'static [&'static [Field]],
+    /// The name and text of each field of a small problem.
+    pub example: &'static [(&'static str, &'static str)],
+    pub(super) pose: fn(&Fields) -> Posed<Arc<dyn Task>>,
+}
+
+/// A problem whose fields have been read.
+pub trait Task: Send + Sync {
+    /// What is given, as a sentence.
+    fn setting(&self) -> String;
+    /// What is asked, as a sentence.
+    fn question(&self) -> String;
+    /// Writes the steps. The last is the answer.
+    fn work(&self, sheet: &mut Sheet) -> Posed<()>;
+    /// The slips that `work` can make, likeliest first.
+    fn slips(&self) -> Vec<Slip> {
+        Vec::new()
+    }
+    /// The names that `report` may use.
+    fn variables(&self) -> &[Name] {
+        &[]
+    }
+}
+
+#[derive(Clone)]
+pub struct Problem {
+    pub kind: &'static str,
+    /// Empty for a kind with nothing to choose.
+    pub ask: &'static str,
+    pub places: Option<usize>,
+    task: Arc<dyn Task>,
+    report: Option<Vec<Expr>>,
+}
+
+impl Kind {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        KINDS.iter().copied().find(|kind| kind.name == name)
+    }
+
+    pub fn fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.table.iter().copied().flatten()
+    }
+
+    pub fn field(&self, name: &str) -> Option<&'static Field> {
+        self.fields().find(|field| field.name == name)
+    }
+
+    pub fn asks(&self) -> &'static [&'static str] {
+        if let Some(Field { shape: Shape::Word(asks), .. }) = self.field("ask") { asks } else { &[] }
+    }
+
+    /// Reads the fields. Names that are not in this kind's table are the front end's to refuse.
+    pub fn pose(&self, fields: &Fields) -> Posed<Problem> {
+        let ask = self.field("ask").map(|field| fields.word::<String>(field)).transpose()?;
+        let ask = self.asks().iter().find(|own| Some(**own) == ask.as_deref()).copied().unwrap_or_default();
+        let task = (self.pose)(fields)?;
+        let scope = fields.scope.with(task.variables());
+        let report = fields.optional(&REPORT, |fields, field| {
+            fields.read(field, |text| text.listed().iter().map(|entry| entry.formula(&scope)).collect())
+        })?;
+        Ok(Problem { kind: self.name, ask, places: fields.optional(&PLACES, Fields::count)?, task, report })
+    }
+}
+
+impl Problem {
+    pub(super) fn bare(kind: &'static str, task: Arc<dyn Task>) -> Self {
+        Self { kind, ask: "", places: None, task, report: None }
+    }
+
+    pub fn statement(&self) -> String {
+        let report = self.report.iter().map(|formulas| format!("Then give {} there.", tuple(formulas)));
+        let sentences: Vec<_> = [self.task.setting(), self.task.question()].into_iter().chain(report).collect();
+        sentences.join(" ").trim().to_owned()
+    }
+
+    pub fn slips(&self) -> Vec<Slip> {
+        self.task.slips()
+    }
+
+    /// The right working, with no picture.
+    pub fn solve(&self) -> Posed<Solution> {
+        self.work(Manner { without_figure: true, ..Manner::default() })
+    }
+
+    pub fn work(&self, manner: Manner) -> Posed<Solution> {
+        let mut sheet = Sheet::new(manner);
+        self.task.work(&mut sheet)?;
+        if let Some(formulas) = &self.report {
+            let step = self.report_step(formulas, &sheet)?;
+            sheet.write(step);
+        }
+        sheet.finish().ok_or_else(|| ProblemError::new("ask", "there is nothing to work out"))
+    }
+
+    fn report_step(&self, formulas: &[Expr], sheet: &Sheet) -> Posed<Step> {
+        let no_point = || ProblemError::new(REPORT.name, "report needs an answer with one point, and this has not");
+        let (names, point) = (self.task.variables(), sheet.point.as_ref().ok_or_else(no_point)?);
+        let values: Vec<_> = formulas.iter().map(|formula| formula.at(names, point).tidy()).collect();
+        if !values.iter().all(|value| value.is_finite()) {
+            return Err(ProblemError::new(REPORT.name, format!("report has no finite value at {}", tuple(point))));
+        }
+        Ok(Step::new("report", "answer", Form::List(values.len()), Value::vector(&values))
+            .advice("Use the point you found to answer the question that was asked.")
+            .formula(tuple(formulas))
+            .working(tuple(formulas.iter().map(|formula| formula.with_numbers(names, point)))))
+    }
+}
+
+impl fmt::Debug for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl fmt::Debug for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.statement())
+    }
+}

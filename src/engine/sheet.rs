@@ -1,0 +1,161 @@
+//! The sheet that a kind works on. It is what lets one piece of working also serve as diagnosis and follow-through.
+
+use nalgebra::DMatrix;
+
+use super::figure::{Figure, Mark};
+use super::solution::Storyboard;
+use super::{Cell, Fact, Row, Slip, Solution, Step, StepId, Table, Value};
+use crate::maths::{Expr, Number, Rules};
+
+/// How to work a problem. The default is the right way.
+#[derive(Clone, Copy, Default)]
+pub struct Manner<'a> {
+    pub slip: Option<Slip>,
+    /// Which of the slip's versions.
+    pub version: usize,
+    /// The learner's own values for some steps, to go on from.
+    pub entries: &'a [(StepId, Value)],
+    /// What is written down for each number of a step, by someone who rounds as they go.
+    pub rounding: Option<&'a dyn Fn(StepId, Number) -> Number>,
+    /// Word at least this many rows of a long run.
+    pub rows: usize,
+    /// Only the steps are wanted.
+    pub without_figure: bool,
+}
+
+impl Manner<'_> {
+    pub fn slips(&self, slip: Slip) -> bool {
+        self.slip == Some(slip)
+    }
+
+    pub fn rules(&self) -> Rules {
+        match self.slip {
+            Some(Slip::PowerRule) => Rules::BrokenPower,
+            Some(Slip::ChainRule) => Rules::BrokenChain,
+            _ => Rules::Right,
+        }
+    }
+
+    fn entry(&self, id: StepId) -> Option<&Value> {
+        self.entries.iter().find(|(own, _)| *own == id).map(|(_, value)| value)
+    }
+
+    /// Replaces a step's numbers by what was written down for them.
+    pub fn amend(&self, id: StepId, numbers: &mut [Number]) {
+        match (self.entry(id), self.rounding) {
+            (Some(Value::Numbers(entry)), _) if entry.len() == numbers.len() => {
+                numbers.copy_from_slice(entry.as_slice())
+            }
+            (_, Some(round)) => numbers.iter_mut().for_each(|number| *number = round(id, *number)),
+            _ => {}
+        }
+    }
+}
+
+pub struct Sheet<'a> {
+    pub manner: Manner<'a>,
+    pub table: Table,
+    pub point: Option<Vec<Number>>,
+    pub unproved: bool,
+    steps: Vec<Step>,
+    remarks: Vec<String>,
+    facts: Vec<(&'static str, Fact)>,
+    storyboard: Option<Storyboard>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn new(manner: Manner<'a>) -> Self {
+        let (table, point, unproved, steps, remarks, facts, storyboard) = Default::default();
+        Self { manner, table, point, unproved, steps, remarks, facts, storyboard }
+    }
+
+    pub(super) fn finish(self) -> Option<Solution> {
+        let Self { table, point, unproved, steps, remarks, facts, storyboard, .. } = self;
+        let table = Some(table).filter(|table| !table.rows.is_empty());
+        (!steps.is_empty()).then_some(Solution { steps, table, remarks, facts, point, unproved, storyboard })
+    }
+
+    pub fn slips(&self, slip: Slip) -> bool {
+        self.manner.slips(slip)
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Writes a step whose value nothing later is worked from, and gives its place for a table.
+    pub fn write(&mut self, step: Step) -> Cell {
+        self.steps.push(step);
+        Cell::Step(self.steps.len() - 1)
+    }
+
+    /// The place of the step just written.
+    pub fn last_cell(&self) -> Cell {
+        Cell::Step(self.steps.len().saturating_sub(1))
+    }
+
+    /// Writes a step of numbers, and gives those to go on from.
+    pub fn numbers(&mut self, mut step: Step) -> DMatrix<Number> {
+        let mut numbers = DMatrix::zeros(0, 0);
+        if let Value::Numbers(own) = &mut step.value {
+            self.manner.amend(step.id, own.as_mut_slice());
+            numbers = own.clone();
+        }
+        self.write(step);
+        numbers
+    }
+
+    pub fn number(&mut self, step: Step) -> Number {
+        self.numbers(step).get(0).copied().unwrap_or(Number::rounded(f64::NAN))
+    }
+
+    /// Writes a step of formulas, and gives those to go on from.
+    pub fn formulas(&mut self, mut step: Step) -> DMatrix<Expr> {
+        if let Some(entry @ Value::Formulas(_)) = self.manner.entry(step.id) {
+            step.value = entry.clone();
+        }
+        let formulas =
+            if let Value::Formulas(own) = &step.value { own.clone() } else { DMatrix::from_vec(0, 0, Vec::new()) };
+        self.write(step);
+        formulas
+    }
+
+    pub fn row(&mut self, from: usize, cells: Vec<Cell>) {
+        self.table.rows.push(Row { from, cells });
+    }
+
+    pub fn remark(&mut self, sentence: impl Into<String>) {
+        self.remarks.extend(Some(sentence.into()).filter(|sentence| !sentence.is_empty()));
+    }
+
+    pub fn fact(&mut self, key: &'static str, fact: impl Into<Fact>) {
+        self.facts.push((key, fact.into()));
+    }
+
+    /// Begins the picture. Marks that are drawn without one are dropped.
+    pub fn picture(&mut self, whole: impl FnOnce() -> Figure) {
+        if !self.manner.without_figure {
+            self.storyboard = Some(Storyboard { whole: whole(), marks: Vec::new(), reach: Vec::new() });
+        }
+    }
+
+    /// Draws a mark that shows once the steps written so far are known.
+    pub fn draw(&mut self, mark: Mark) {
+        let from = self.steps.len();
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.marks.push((from..usize::MAX, mark.clone())));
+    }
+
+    /// Takes down, from here on, the marks that pass `test`.
+    pub fn erase(&mut self, test: impl Fn(&Mark) -> bool) {
+        let marks = self.storyboard.iter_mut().flat_map(|storyboard| &mut storyboard.marks);
+        for (shown, _) in marks.filter(|(_, mark)| test(mark)) {
+            shown.end = shown.end.min(self.steps.len());
+        }
+    }
+
+    /// From here on, this many points of the path are known.
+    pub fn reach(&mut self, points: usize) {
+        let from = self.steps.len();
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.reach.push((from, points)));
+    }
+}

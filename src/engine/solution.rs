@@ -1,0 +1,106 @@
+//! A worked problem: its steps, and how they lie in a table and a picture.
+
+use std::ops::Range;
+
+use super::figure::{Figure, Mark};
+use super::{Fact, Step, StepId, Value};
+use crate::maths::Number;
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The steps before the answer, then the answer. There is always at least that one.
+    pub(super) steps: Vec<Step>,
+    pub table: Option<Table>,
+    /// Sentences about the whole result.
+    pub remarks: Vec<String>,
+    pub facts: Vec<(&'static str, Fact)>,
+    /// The point that the answer is about.
+    pub point: Option<Vec<Number>>,
+    /// The answer may be missing something, so it is no key to set a question by.
+    pub unproved: bool,
+    pub(super) storyboard: Option<Storyboard>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Table {
+    pub columns: Vec<Column>,
+    pub rows: Vec<Row>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub title: String,
+    /// The rule for its cells, which an exercise shows only while a skill is new. It may be empty.
+    pub formula: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// It gives nothing away once this many steps are known.
+    pub from: usize,
+    /// A row with no cells stands for rows left out.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Cell {
+    Text(String),
+    /// The place of the step at this index.
+    Step(usize),
+    /// The value of a step whose own place is elsewhere.
+    Echo(usize),
+}
+
+/// A figure, and when each part of it may be seen.
+#[derive(Clone, Debug)]
+pub(super) struct Storyboard {
+    pub whole: Figure,
+    /// Each mark, with the counts of known steps at which it shows.
+    pub marks: Vec<(Range<usize>, Mark)>,
+    /// From so many known steps, so many points of the path.
+    pub reach: Vec<(usize, usize)>,
+}
+
+impl Column {
+    pub fn new(title: impl Into<String>) -> Self {
+        Self { title: title.into(), formula: String::new() }
+    }
+}
+
+impl Solution {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn answer(&self) -> &Step {
+        &self.steps[self.steps.len() - 1]
+    }
+
+    pub fn step(&self, id: StepId) -> Option<&Step> {
+        self.steps.iter().find(|step| step.id == id)
+    }
+
+    /// The value that a lesson's text means by `answer`, by `x2` (a run's point), or by a step's name such as `gradient`.
+    pub fn named(&self, name: &str) -> Option<&Value> {
+        let step = match name.strip_prefix('x').and_then(|count| count.parse::<usize>().ok()) {
+            Some(count) => self.step(("point", count.checked_sub(1)?).into()),
+            None if name == "answer" => Some(self.answer()),
+            None => self.steps.iter().find(|step| step.id.name == name),
+        };
+        step.map(|step| &step.value)
+    }
+
+    /// The picture when only the first `known` steps may be given away.
+    pub fn figure(&self, known: usize) -> Option<Figure> {
+        let storyboard = self.storyboard.as_ref()?;
+        let mut figure = storyboard.whole.clone();
+        let reach = storyboard.reach.iter().rfind(|(from, _)| *from <= known).map_or(1, |(_, points)| *points);
+        for path in &mut figure.paths {
+            path.points.truncate(reach);
+            path.values.truncate(reach);
+        }
+        figure.marks =
+            storyboard.marks.iter().filter(|(shown, _)| shown.contains(&known)).map(|(_, mark)| mark.clone()).collect();
+        Some(figure)
+    }
+}

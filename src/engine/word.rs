@@ -1,0 +1,139 @@
+//! The answers that are words, each with its plain wording and the other ways people say it.
+
+use strum::{EnumMessage, EnumString, IntoStaticStr};
+
+use super::{Class, Definiteness};
+
+/// The message is the plain wording. The detailed message lists further spellings, less the words that the reader skips.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, EnumString, IntoStaticStr, EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Word {
+    #[strum(message = "local minimum", detailed_message = "min, minima, minimiser, minimizer, mins")]
+    Minimum,
+    #[strum(message = "local maximum", detailed_message = "max, maxima, maximiser, maximizer")]
+    Maximum,
+    #[strum(message = "saddle point", detailed_message = "saddles")]
+    Saddle,
+    #[strum(
+        message = "the test is inconclusive",
+        detailed_message = "fails, silent, degenerate, undecided, undetermined, indeterminate, unknown, cannot tell, \
+                            can't tell, no conclusion, no information"
+    )]
+    Inconclusive,
+    #[strum(message = "not a critical point", detailed_message = "non critical, noncritical, not stationary, not flat")]
+    NotCritical,
+
+    #[strum(message = "positive definite", detailed_message = "pd, pos def")]
+    PositiveDefinite,
+    #[strum(message = "negative definite", detailed_message = "nd, neg def")]
+    NegativeDefinite,
+    #[strum(
+        message = "positive semidefinite, not definite",
+        detailed_message = "psd, pos semidef, positive semi definite"
+    )]
+    PositiveSemidefinite,
+    #[strum(
+        message = "negative semidefinite, not definite",
+        detailed_message = "nsd, neg semidef, negative semi definite"
+    )]
+    NegativeSemidefinite,
+    #[strum(message = "indefinite")]
+    Indefinite,
+
+    #[strum(
+        message = "converges without crossing",
+        detailed_message = "smoothly, converges smoothly, monotone, monotonic"
+    )]
+    Smooth,
+    #[strum(message = "lands in one step", detailed_message = "1 step, converges in one step")]
+    OneStep,
+    #[strum(message = "crosses and converges", detailed_message = "zigzags, zig zag, oscillates and converges")]
+    Zigzag,
+    #[strum(message = "bounces for ever", detailed_message = "bounce, bounces forever, cycles, oscillates forever")]
+    Bounces,
+
+    #[strum(message = "converges", detailed_message = "converge, converged, convergent, convergence, settles")]
+    Converges,
+    #[strum(message = "cycles, never settling", detailed_message = "cycle, bounces, oscillates, oscillates forever")]
+    Cycles,
+    #[strum(message = "diverges", detailed_message = "diverge, diverged, divergent, divergence, blows up")]
+    Diverges,
+
+    #[strum(message = "downhill", detailed_message = "down, descends")]
+    Descent,
+    #[strum(message = "level", detailed_message = "flat, neither")]
+    Level,
+    #[strum(message = "uphill", detailed_message = "up, ascends")]
+    Ascent,
+
+    #[strum(message = "none", detailed_message = "no, no critical, no minimum, there are none, none of them, ∅, {}")]
+    None,
+    #[strum(
+        to_string = "infinitely many",
+        message = "infinitely many",
+        detailed_message = "infinite, infinity, ∞, curve"
+    )]
+    InfinitelyMany,
+    #[strum(message = "undefined", detailed_message = "not defined, does not exist, dne")]
+    Undefined,
+}
+
+/// Words that add nothing: "it is a strict local minimum" is "minimum".
+const SKIPPED: [&str; 13] =
+    ["a", "an", "the", "it", "is", "are", "local", "relative", "strict", "global", "point", "points", "test"];
+
+impl Word {
+    pub const CLASSES: &[Self] = &[Self::Minimum, Self::Maximum, Self::Saddle, Self::Inconclusive];
+    /// What may be the answer where a number or a list is asked.
+    pub const INSTEAD_OF_A_VALUE: &[Self] =
+        &[Self::None, Self::InfinitelyMany, Self::Undefined, Self::Diverges, Self::Cycles];
+
+    pub fn plain(self) -> &'static str {
+        self.get_message().unwrap_or_default()
+    }
+
+    /// Whether the text is only words that add nothing.
+    pub fn says_nothing(text: &str) -> bool {
+        essence(text).is_empty()
+    }
+
+    /// Which of `among` the text says.
+    pub fn read(text: &str, among: &[Self]) -> Option<Self> {
+        let said = essence(text);
+        let is_said = |word: &Self| {
+            let others = word.get_detailed_message().unwrap_or_default().split(", ");
+            [word.into(), word.plain()].into_iter().chain(others).any(|spelling| essence(spelling) == said)
+        };
+        among.iter().copied().find(is_said).filter(|_| !said.is_empty())
+    }
+}
+
+fn essence(text: &str) -> String {
+    let lower = text.to_lowercase().replace('’', "'");
+    let words = lower.split(|c: char| c.is_whitespace() || matches!(c, '-' | '_' | '.' | ',' | ':'));
+    words.filter(|word| !word.is_empty() && !SKIPPED.contains(word)).collect::<Vec<_>>().join(" ")
+}
+
+impl From<Class> for Word {
+    fn from(class: Class) -> Self {
+        match class {
+            Class::Minimum => Self::Minimum,
+            Class::Maximum => Self::Maximum,
+            Class::Saddle => Self::Saddle,
+            Class::Inconclusive => Self::Inconclusive,
+            Class::NotCritical => Self::NotCritical,
+        }
+    }
+}
+
+impl From<Definiteness> for Word {
+    fn from(definiteness: Definiteness) -> Self {
+        match definiteness {
+            Definiteness::PositiveDefinite => Self::PositiveDefinite,
+            Definiteness::NegativeDefinite => Self::NegativeDefinite,
+            Definiteness::PositiveSemidefinite => Self::PositiveSemidefinite,
+            Definiteness::NegativeSemidefinite => Self::NegativeSemidefinite,
+            Definiteness::Indefinite => Self::Indefinite,
+        }
+    }
+}
