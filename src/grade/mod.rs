@@ -1,5 +1,18 @@
-//! Reads a typed answer, compares it with the key and names the slip.
+//! Reads a typed answer, chooses the precision, compares, and names the slip.
 
+mod compare;
+mod feedback;
+mod formulas;
+mod options;
+mod points;
+mod precision;
+mod question;
+mod read;
+mod read_points;
 mod verdict;
 
+pub use options::Pick;
+pub use precision::Precision;
+pub use question::{Mark, Question, Working};
+pub use read::{example, read, reading};
 pub use verdict::Verdict;

@@ -4,14 +4,17 @@
 //! [`Charset`], because spelling `α` as `alpha` changes where lines break.
 
 mod charset;
+mod fault;
 mod markdown;
 mod printer;
 mod role;
 mod table;
 mod text;
+pub mod working;
 mod wrap;
 
 pub use charset::{Charset, ascii_cell};
+pub use fault::{pointed, problem_error};
 pub use markdown::markdown;
 pub use printer::{Printer, colour_is_wanted};
 pub use role::{Background, Look, Role};

@@ -25,7 +25,14 @@ impl Printer {
     const WIDEST: usize = 100;
 
     pub fn for_stdout(charset: Charset) -> Self {
-        let terminal = io::stdout().is_terminal();
+        Self::new(charset, io::stdout().is_terminal())
+    }
+
+    pub fn for_stderr(charset: Charset) -> Self {
+        Self::new(charset, io::stderr().is_terminal())
+    }
+
+    fn new(charset: Charset, terminal: bool) -> Self {
         let columns = terminal.then(crossterm::terminal::size).and_then(Result::ok).map(|size| usize::from(size.0));
         let width = columns.filter(|&columns| columns > 0).map_or(Self::WIDEST, |columns| columns.min(Self::WIDEST));
         Self { charset, styled: terminal && colour_is_wanted(), width }

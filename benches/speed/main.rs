@@ -1,0 +1,17 @@
+//! The benchmarks. `cargo bench` runs them all, and `cargo bench -- NAME` those whose name holds NAME.
+
+mod evaluation;
+mod marking;
+mod timing;
+
+const BENCHMARKS: &[(&str, fn())] = &[("evaluation", evaluation::run), ("marking", marking::run)];
+
+fn main() {
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|word| name.contains(word)) {
+            println!("\n{name}");
+            run();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! What a command takes from its surroundings: the output, the data folder, the clock and the terminal.
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use etcetera::BaseStrategy;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Failure;
+use crate::study::Store;
+use crate::tui::{self, App, Clock, Context, Flow, Theme};
+use crate::view::{Charset, Line, Printer};
+
+pub(super) struct Shell {
+    pub charset: Charset,
+    printer: Printer,
+}
+
+impl Shell {
+    pub fn new(ascii: bool) -> Self {
+        let charset = if ascii { Charset::Ascii } else { Charset::Unicode };
+        Self { charset, printer: Printer::for_stdout(charset) }
+    }
+
+    pub fn width(&self) -> usize {
+        self.printer.width
+    }
+
+    pub fn print(&self, lines: &[Line]) -> Result<(), Failure> {
+        Ok(io::stdout().write_all(self.printer.render(lines).as_bytes())?)
+    }
+
+    pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        serde_json::to_writer(&mut out, value).map_err(io::Error::from)?;
+        writeln!(out)?;
+        Ok(out.flush()?)
+    }
+
+    /// Where progress and the user's own lessons are kept.
+    pub fn home() -> Option<PathBuf> {
+        let chosen = std::env::var_os("DOWNHILL_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
+        chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("downhill")))
+    }
+
+    pub fn store() -> Store {
+        Self::home().map_or_else(Store::default, |home| Store::open(&home.join("progress.sqlite")))
+    }
+
+    /// Takes over the terminal, beginning with the screen that `first` opens. Without a seed, the numbers are fresh.
+    pub fn show(
+        &self,
+        seed: Option<u64>,
+        first: impl FnOnce(&mut Context) -> Result<Flow, Failure>,
+    ) -> Result<(), Failure> {
+        let seed = seed.unwrap_or_else(|| Timestamp::now().as_nanosecond() as u64);
+        let mut context = Context::new(Theme::from_environment(self.charset), Clock::System, seed, Self::store());
+        let flow = first(&mut context)?;
+        tui::run(App::new(context, flow)).map_err(Failure::new)
+    }
+}

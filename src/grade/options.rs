@@ -1,0 +1,35 @@
+//! Multiple choice, with the wrong options made by slips.
+
+use super::Question;
+use super::compare::Typed;
+use super::question::rounded;
+use crate::engine::Value;
+
+/// One option: what is shown, and the answer that choosing it gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pick {
+    pub label: String,
+    pub answer: String,
+}
+
+impl Question {
+    /// The key first, then the results of the likeliest slips: `count` in all, or `None` if too few differ.
+    pub fn picks(&self, count: usize) -> Option<Vec<Pick>> {
+        let answer = self.solution.answer();
+        let mut values = vec![&answer.value];
+        for (_, value) in &self.slips {
+            let is_like =
+                |other: &&Value| Typed { form: &answer.form, value, precision: self.precision }.matches(other);
+            let is_plausible = std::mem::discriminant(value) == std::mem::discriminant(&answer.value)
+                && value.numbers().iter().all(|number| number.value().abs() < 1e6);
+            if is_plausible && !values.iter().any(is_like) {
+                values.push(value);
+            }
+        }
+        let pick = |value: &&Value| {
+            let shown = if value.is_exact() { (*value).clone() } else { rounded(value, self.precision) };
+            Pick { label: shown.to_string(), answer: format!("{value:#}") }
+        };
+        Some(values.get(..count)?.iter().map(pick).collect())
+    }
+}

@@ -1,0 +1,150 @@
+//! Marks a list of critical points, which can be right in part.
+
+use num_traits::Zero;
+
+use super::compare::is_cut_short;
+use super::{Precision, Verdict};
+use crate::engine::run::{Method, Plan, Trace};
+use crate::engine::{Class, ListedPoint, PointsForm, Slip, Value, Word};
+use crate::maths::{Function, Number, matrix, point_text, tuple};
+
+/// How a typed list stands against the key.
+#[derive(Default)]
+pub(super) struct Tally<'a> {
+    /// Each typed point that is in the key, with the key's.
+    found: Vec<(&'a ListedPoint, &'a ListedPoint)>,
+    missing: usize,
+    too_short: bool,
+    /// Points that are not critical at all.
+    extra: Vec<&'a ListedPoint>,
+    /// Critical points outside the key that are not what they are said, or asked, to be.
+    misplaced: Vec<&'a ListedPoint>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn of(
+        form: &PointsForm,
+        precision: Precision,
+        key: &'a [ListedPoint],
+        typed: &'a [ListedPoint],
+        text: &str,
+    ) -> Self {
+        let mut tally = Self::default();
+        let mut unmatched: Vec<_> = key.iter().collect();
+        for point in typed {
+            let is_at =
+                |own: &ListedPoint| own.at.iter().zip(&point.at).all(|(key, typed)| precision.accepts(*key, *typed));
+            let is_near = |own: &ListedPoint| {
+                own.at
+                    .iter()
+                    .zip(&point.at)
+                    .all(|(a, b)| precision.accepts(*a, *b) || is_cut_short(precision, *a, *b, text))
+            };
+            if let Some(index) = unmatched.iter().position(|own| is_at(own)) {
+                tally.found.push((point, unmatched.remove(index)));
+            } else if let Some(repeat) = key.iter().find(|own| is_at(own)) {
+                tally.found.push((point, repeat));
+            } else if let Some(index) = unmatched.iter().position(|own| is_near(own)) {
+                tally.too_short = true;
+                tally.found.push((point, unmatched.remove(index)));
+            } else {
+                match class_if_critical(&form.f, precision, &point.at) {
+                    None => tally.extra.push(point),
+                    Some(class) if form.only.or(point.class).is_some_and(|said| said != class) => {
+                        tally.misplaced.push(point)
+                    }
+                    Some(_) => {}
+                }
+            }
+        }
+        tally.missing = unmatched.len();
+        let denies_filter =
+            |(typed, _): &&(&ListedPoint, _)| form.only.zip(typed.class).is_some_and(|(only, said)| only != said);
+        tally.misplaced.extend(tally.found.iter().filter(denies_filter).map(|(typed, _)| *typed));
+        tally
+    }
+
+    /// The typed points whose class is not the key's.
+    pub fn misclassed(&self) -> impl Iterator<Item = &'a ListedPoint> {
+        let differs =
+            |(typed, key): &&(&ListedPoint, &ListedPoint)| typed.class.zip(key.class).is_some_and(|(a, b)| a != b);
+        self.found.iter().filter(differs).map(|(typed, _)| *typed)
+    }
+
+    /// Whether every class that was typed is the one in `slipped`.
+    pub fn classes_follow(&self, slipped: &Value) -> bool {
+        let Value::Points(slipped) = slipped else { return false };
+        let follows = |(typed, key): &(&ListedPoint, &ListedPoint)| {
+            typed.class.is_none() || slipped.iter().any(|own| own.at == key.at && own.class == typed.class)
+        };
+        self.misclassed().next().is_some() && self.found.iter().all(follows)
+    }
+
+    /// The verdict, with the slips that comparing alone shows, and what to say.
+    pub fn judge(&self, form: &PointsForm, precision: Precision) -> (Verdict, Vec<Slip>, String) {
+        let is_bare = self.found.iter().any(|(typed, key)| key.class.is_some() && typed.class.is_none());
+        let missed = Vec::from_iter((self.missing > 0).then_some(Slip::MissedPoint));
+        if let Some(extra) = self.extra.first() {
+            let gradient = form.f.gradient_at(&extra.at);
+            let is_defined = form.f.value_at(&extra.at).is_finite() && gradient.iter().all(|slope| slope.is_finite());
+            let reason = if is_defined {
+                format!("the gradient there is {}, not zero", tuple(&gradient))
+            } else {
+                "f has no gradient there".into()
+            };
+            (
+                Verdict::Wrong,
+                vec![Slip::ExtraPoint],
+                format!("{} is not a critical point: {reason}.", point_text(&extra.at)),
+            )
+        } else if let Some(point) = self.misclassed().next().or(self.misplaced.first().copied()) {
+            let said = point.class.or(form.only).map(Word::plain).unwrap_or_default();
+            (
+                Verdict::Wrong,
+                Vec::new(),
+                format!("{} is a critical point, but the test does not give “{said}” there.", point_text(&point.at)),
+            )
+        } else if self.missing > 0 && self.found.is_empty() {
+            (
+                Verdict::Wrong,
+                missed,
+                "There is something to find. Set every partial derivative to zero, and solve.".into(),
+            )
+        } else if self.missing > 0 {
+            let count = if self.missing == 1 { "one is".into() } else { format!("{} are", self.missing) };
+            (
+                Verdict::Partial,
+                missed,
+                format!("Right so far, but {count} missing. Did you divide by something that could be 0, or drop a ±?"),
+            )
+        } else if self.too_short {
+            let numbers: Vec<_> = self.found.iter().flat_map(|(_, key)| key.at.clone()).collect();
+            (Verdict::Partial, missed, super::feedback::too_short(precision, &numbers))
+        } else if is_bare {
+            (
+                Verdict::Partial,
+                missed,
+                "Those are the points. Now put min, max, saddle or inconclusive after each.".into(),
+            )
+        } else {
+            (Verdict::Correct, missed, String::new())
+        }
+    }
+}
+
+/// The class of the critical point that `typed` is a rounding of, if there is one.
+fn class_if_critical(f: &Function, precision: Precision, typed: &[Number]) -> Option<Word> {
+    let is_flat = |point: &[Number]| f.value_at(point).is_finite() && f.gradient_at(point).iter().all(Number::is_zero);
+    let polished = || {
+        let trace = Trace::of(f, &Plan::plain(Method::Newton, typed.to_vec(), 40));
+        trace.point(trace.steps()).iter().map(|entry| Number::within(*entry, 1e-14 * entry.abs().max(1.0))).collect()
+    };
+    let point: Vec<_> = if is_flat(typed) { typed.to_vec() } else { polished() };
+    let is_typed = point.iter().zip(typed).all(|(found, typed)| precision.accepts(*found + Number::ZERO, *typed));
+    (is_typed && is_flat(&point)).then_some(())?;
+    Some(
+        matrix::eigenvalues(&f.hessian_at(&point).ok()?)
+            .map_or(Class::Inconclusive, |values| Class::of(&values))
+            .into(),
+    )
+}

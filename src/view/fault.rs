@@ -1,0 +1,31 @@
+//! A fault in typed text, with a caret under the place.
+
+use std::ops::Range;
+
+use super::{Charset, Line, Role};
+use crate::engine::{Fields, ProblemError};
+
+/// Characters of a long text kept on each side of the fault.
+const CONTEXT: usize = 30;
+
+/// `text` after `prompt`, and a line that points at `span`.
+pub fn pointed(prompt: &str, text: &str, span: &Range<usize>, charset: Charset) -> [Line; 2] {
+    let part = |bytes: Range<usize>| text.get(bytes).unwrap_or_default().chars().collect::<Vec<_>>();
+    let (before, inside, after) = (part(0..span.start), part(span.clone()), part(span.end..text.len()));
+    let dots = |is_cut: bool| if is_cut { "…" } else { "" };
+    let head = |chars: &[char]| String::from_iter(chars.iter().take(CONTEXT)) + dots(chars.len() > CONTEXT);
+    let tail =
+        dots(before.len() > CONTEXT).to_owned() + &String::from_iter(&before[before.len().saturating_sub(CONTEXT)..]);
+    let (lead, fault) = (Line::new().muted(prompt).plain(tail), Line::from(head(&inside)));
+    let carets = Line::spaces(lead.spelt(charset).width()).bad("^".repeat(fault.spelt(charset).width().max(1)));
+    [lead.then(fault).plain(head(&after)), carets]
+}
+
+pub fn problem_error(error: &ProblemError, fields: &Fields, charset: Charset) -> Vec<Line> {
+    let mut lines = vec![Line::new().bad("error: ").strong(&error.message)];
+    if let Some((name, text)) = error.field.and_then(|name| Some((name, fields.get(name)?))) {
+        lines.extend(pointed(&format!("  {name} = "), text, &error.span.clone().unwrap_or(0..text.len()), charset));
+    }
+    lines.extend(error.help.iter().map(|help| Role::Accent.line("help: ").plain(help)));
+    lines
+}

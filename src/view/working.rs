@@ -1,0 +1,136 @@
+//! A solution's steps and table, and marks, as lines.
+
+use super::{Charset, Line, Role, Table};
+use crate::engine::{Cell, Solution, Step, Value};
+use crate::grade::{Mark, Verdict};
+
+/// One step: `x₁ = x₀ − α f′(x₀) = 3 − 0.25·2 = 2.5`. Too long for a line, it breaks before each sign.
+pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
+    let (first, later) = if step.is_equation() { (" = ", " = ") } else { (": ", ";  ") };
+    let stages = step.stages().into_iter().enumerate();
+    let mut parts: Vec<_> =
+        stages.map(|(index, stage)| Line::from(if index == 0 { first } else { later }).plain(stage)).collect();
+    parts.push(Line::from(step.link()).with(Role::Maths, &step.value));
+    let mut lines = vec![Line::new().strong(&step.label)];
+    let indent = Line::spaces(lines[0].spelt(charset).width().min(8));
+    for part in parts {
+        match lines.last_mut() {
+            Some(last)
+                if last.clone().then(&part).spelt(charset).width() <= width || last.to_string() == step.label =>
+            {
+                *last = last.clone().then(part);
+            }
+            _ => lines.push(indent.clone().then(part)),
+        }
+    }
+    let mut lines: Vec<_> = lines.iter().flat_map(|line| fitted(line, width, charset)).collect();
+    lines.extend(detail_lines(step, width, charset));
+    lines.extend(
+        Some(&step.note)
+            .filter(|note| !note.is_empty())
+            .into_iter()
+            .flat_map(|note| Role::Muted.line(note).hang("  ", width, charset)),
+    );
+    lines
+}
+
+/// Wrapping would drop a line's indent, so only a line that needs it is wrapped.
+fn fitted(line: &Line, width: usize, charset: Charset) -> Vec<Line> {
+    if line.spelt(charset).width() <= width { vec![line.spelt(charset)] } else { line.wrap(width, charset) }
+}
+
+fn detail_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
+    let Some((header, rows)) = step.detail.split_first() else { return Vec::new() };
+    let mut table = Table::new(header.iter().map(|title| Role::Muted.line(title)));
+    for row in rows {
+        let role =
+            |cell: &str| [('✓', Role::Good), ('✗', Role::Bad)].into_iter().find(|(mark, _)| cell.starts_with(*mark));
+        table.row(row.iter().map(|cell| role(cell).map_or(Role::Plain, |(_, role)| role).line(cell)));
+    }
+    table.lines(width.saturating_sub(2), charset).into_iter().map(|line| Line::spaces(2).then(line)).collect()
+}
+
+/// The solution's table when `known` steps may be seen. `show` gives the text of a step's cell or of an echo of it.
+pub fn solution_table(
+    solution: &Solution,
+    known: usize,
+    formulas: bool,
+    show: impl Fn(&Cell) -> Line,
+) -> Option<Table> {
+    let layout = solution.table.as_ref()?;
+    let mut table = Table::new(layout.columns.iter().map(|column| match column.formula.as_str() {
+        formula if formulas && !formula.is_empty() => {
+            Line::from(column.title.as_str()).muted(format_args!(" = {formula}"))
+        }
+        _ => Line::from(column.title.as_str()),
+    }));
+    let rows: Vec<_> = layout.rows.iter().filter(|row| row.from <= known).collect();
+    for row in &rows {
+        if row.cells.is_empty() { table.row([Role::Muted.line("⋮")]) } else { table.row(row.cells.iter().map(&show)) }
+    }
+    (!rows.is_empty()).then(|| table.ruled())
+}
+
+/// A cell of a table in which everything is known.
+pub fn known_cell(solution: &Solution, cell: &Cell) -> Line {
+    match cell {
+        Cell::Text(text) => Line::from(text.as_str()),
+        Cell::Step(index) | Cell::Echo(index) => {
+            solution.steps().get(*index).map(|step| step.value.marked()).unwrap_or_default().into()
+        }
+    }
+}
+
+/// The whole working, fit to hand in.
+pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Vec<Line> {
+    let (answer, steps) = (solution.answer(), solution.steps());
+    let starts_row = |index: usize| {
+        let first_step = |cells: &[Cell]| {
+            cells.iter().find_map(|cell| if let Cell::Step(index) = cell { Some(*index) } else { None })
+        };
+        solution
+            .table
+            .iter()
+            .flat_map(|table| &table.rows)
+            .any(|row| row.cells.len() > 2 && first_step(&row.cells) == Some(index))
+    };
+    let mut lines = Vec::new();
+    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.label != "Answer") {
+        lines.extend((starts_row(index) && index > 0).then(Line::new));
+        lines.extend(step_lines(step, width, charset));
+    }
+    if let Some(table) = solution_table(solution, steps.len(), false, |cell| known_cell(solution, cell)) {
+        lines.push(Line::new());
+        lines.extend(table.lines(width, charset));
+    }
+    lines.push(Line::new());
+    lines.extend(solution.remarks.iter().flat_map(|remark| Line::from(remark.as_str()).wrap(width, charset)));
+    lines.extend(answer_line(answer).hang(Role::Good.line("Answer: "), width, charset));
+    lines
+}
+
+/// The answer on its own: `x₂ = 2.25`, or `saddle`.
+pub fn answer_line(answer: &Step) -> Line {
+    match &answer.value {
+        value if answer.is_equation() && answer.label != "answer" => {
+            Line::new().strong(format_args!("{}{}{value}", answer.label, answer.link()))
+        }
+        Value::Word(word) => Line::new().strong(word.plain()),
+        value => Line::new().strong(value.marked()),
+    }
+}
+
+/// The glyph of a verdict, so that it is never told by colour alone.
+pub fn verdict_glyph(verdict: Verdict) -> Line {
+    match verdict {
+        Verdict::Correct => Role::Good.line("✓"),
+        Verdict::Carried => Role::Warn.line("↪"),
+        Verdict::Partial => Role::Warn.line("½"),
+        Verdict::Wrong => Role::Bad.line("✗"),
+        Verdict::Unreadable => Role::Warn.line("?"),
+    }
+}
+
+pub fn mark_lines(mark: &Mark, width: usize, charset: Charset) -> Vec<Line> {
+    Line::from(mark.feedback.as_str()).hang(verdict_glyph(mark.verdict).plain(" "), width, charset)
+}
