@@ -1,10 +1,11 @@
 //! The benchmarks. `cargo bench` runs them all, and `cargo bench -- NAME` those whose name holds NAME.
 
 mod evaluation;
+mod lab;
 mod marking;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] = &[("evaluation", evaluation::run), ("marking", marking::run)];
+const BENCHMARKS: &[(&str, fn())] = &[("evaluation", evaluation::run), ("lab", lab::run), ("marking", marking::run)];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

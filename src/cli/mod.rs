@@ -2,6 +2,7 @@
 
 mod failure;
 mod grade;
+mod lab;
 mod manual;
 mod problem;
 mod shell;
@@ -18,7 +19,7 @@ struct Subcommand {
     run: fn(&ArgMatches, &Shell) -> Result<(), Failure>,
 }
 
-const COMMANDS: &[Subcommand] = &[solve::SOLVE, grade::GRADE, manual::COMPLETIONS, manual::MAN];
+const COMMANDS: &[Subcommand] = &[lab::LAB, solve::SOLVE, grade::GRADE, manual::COMPLETIONS, manual::MAN];
 
 pub fn command() -> Command {
     Command::new("downhill")

@@ -37,6 +37,10 @@ impl Fields {
         self.texts.insert(name.into(), text.into());
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.texts.remove(name);
+    }
+
     pub fn get(&self, name: &str) -> Option<&str> {
         self.texts.get(name).map(String::as_str)
     }

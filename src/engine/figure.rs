@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Class;
-use crate::maths::{Expr, Function};
+use crate::maths::{Expr, Function, Name, Number};
 
 /// A point in one variable or two.
 pub type Position = Vec<f64>;
@@ -47,6 +47,13 @@ pub enum Mark {
 }
 
 impl Mark {
+    /// The parabola that Newton's method fits at a point, from f, f′ and f″ there.
+    pub fn parabola(name: &Name, at: Number, [value, slope, bend]: [Number; 3]) -> Self {
+        let offset = Expr::from(name) - at.into();
+        let square = Expr::from(bend / Number::integer(2)) * offset.clone().pow(2.into());
+        Self::Model { formula: Expr::from(value) + Expr::from(slope) * offset + square, label: "parabola".into() }
+    }
+
     /// The point that the mark is attached to.
     pub fn position(&self) -> Option<&Position> {
         match self {

@@ -11,6 +11,7 @@ pub mod field;
 mod fields;
 pub mod figure;
 pub mod kinds;
+pub mod lab;
 mod problem;
 pub mod run;
 mod sheet;

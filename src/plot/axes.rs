@@ -91,7 +91,8 @@ impl Axes {
         let (x, loose) = (widen(x, squeeze), widen(y, squeeze.recip()));
         let rows = usize::from(height);
         let step = self.y.scale.step(loose, (rows / 5 + 4).min(rows * 2 / 3).min(12));
-        let y = loose.aligned(step, height);
+        // With equal units, growth on one axis costs room on both.
+        let y = loose.aligned(step, height, if self.widening > 1.0 { 1.12 } else { 1.25 });
         let x = if self.widening > 1.0 {
             x.padded(((y.length() / loose.length() - 1.0) / 2.0).max(-Extent::TRIM))
         } else {

@@ -26,10 +26,12 @@ pub(super) fn heights(tape: &Tape, across: Extent, story: impl Iterator<Item = f
         let drop = |side: usize| (y[2] - y[side]).abs();
         (y[2] - y[1]) * (y[2] - y[3]) > 0.0 && drop(0) + drop(4) > 1.9 * (drop(1) + drop(3))
     };
-    let turns = samples.windows(5).filter(is_turn).map(|y| y[2]);
+    let turns: Vec<_> = samples.windows(5).filter(is_turn).map(|y| y[2]).collect();
+    // High walls would flatten the hills between several valleys, but they are the shape of a single one.
+    let wall = if turns.len() > 1 { 0.7 } else { 1.8 };
     let told = story.filter(|x| across.contains(*x)).map(|x| f.first(&[x]));
-    if let Some((bottom, top)) = bounds(turns.chain(told)) {
-        let room = if top - bottom > 0.01 * (high - low) { 0.7 * (top - bottom) } else { f64::INFINITY };
+    if let Some((bottom, top)) = bounds(turns.into_iter().chain(told)) {
+        let room = if top - bottom > 0.01 * (high - low) { wall * (top - bottom) } else { f64::INFINITY };
         (low, high) = (low.max(bottom - room).min(bottom), high.min(top + room).max(top));
     }
     Extent::new(low, high).padded(0.07)

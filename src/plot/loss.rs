@@ -101,12 +101,14 @@ impl Widget for Loss<'_> {
         };
         let stride = longest.div_ceil(usize::from(area.width) * 2).max(1);
         let spacing = if longest * 3 <= usize::from(area.width) { 1.0 } else { f64::from(area.width) / 3.0 };
+        let mut trails = Vec::new();
         for (index, series) in self.series.iter().enumerate() {
             let values = &series.values[..series.values.len().min(self.last_step.saturating_add(1))];
             let points = outline(values, stride).map(|step| (step, [step as f64, height(values[step])]));
-            let trail = Trail::new(&canvas, index, points, spacing);
+            let trail = Trail::new(&canvas, index, points, spacing, &trails);
             trail.draw_line(&mut canvas, Stroke::Solid);
             trail.draw_markers(&mut canvas);
+            trails.push(trail);
         }
         canvas.render(buffer);
     }

@@ -20,7 +20,6 @@ pub struct Plot<'a> {
     figure: &'a Figure,
     palette: Palette,
     last_step: usize,
-    has_legend: bool,
 }
 
 /// Keeps the curve or the contours between frames, so that a moving path costs little.
@@ -55,17 +54,12 @@ impl PlotState {
 
 impl<'a> Plot<'a> {
     pub fn new(figure: &'a Figure, palette: Palette) -> Self {
-        Self { figure, palette, last_step: usize::MAX, has_legend: true }
+        Self { figure, palette, last_step: usize::MAX }
     }
 
     /// Draws each path only as far as this step, in the frame of the whole.
     pub fn up_to(self, last_step: usize) -> Self {
         Self { last_step, ..self }
-    }
-
-    /// For a screen that names the runs itself.
-    pub fn without_run_names(self) -> Self {
-        Self { has_legend: false, ..self }
     }
 
     fn axes(&self) -> Option<Axes> {
@@ -78,9 +72,7 @@ impl<'a> Plot<'a> {
         };
         let named = paths.iter().enumerate().filter(|(_, path)| paths.len() > 1 && !path.label.is_empty());
         let runs = named.map(|(series, path)| Key::new(self.palette.marker(series), &path.label, Ink::Series(series)));
-        for key in
-            runs.filter(|_| self.has_legend).chain(marks.iter().filter_map(|mark| marks::key(mark, f, self.palette)))
-        {
+        for key in runs.chain(marks.iter().filter_map(|mark| marks::key(mark, f, self.palette))) {
             if !axes.legend.contains(&key) {
                 axes.legend.push(key);
             }
@@ -88,13 +80,15 @@ impl<'a> Plot<'a> {
         Some(axes)
     }
 
-    /// In a frame that was given, the heights follow only the starts, so that they hold still while a run changes.
+    /// In a frame that was given, the heights follow only the starts and fixed marks, so they hold still as a run changes.
     fn heights(&self, across: Extent, paths: &[Path], kept: &[Vec<f64>]) -> Extent {
         let count =
             |path: &Path| if self.figure.frame.is_some() { path.points.len().min(1) } else { path.points.len() };
         let visited = paths.iter().flat_map(|path| thinned(count(path)).map(|step| &path.points[step]));
         let kept = thinned(kept.len()).map(|step| &kept[step]);
-        let story = visited.chain(kept).chain(self.figure.marks.iter().filter_map(Mark::position));
+        let marks =
+            self.figure.marks.iter().filter(|mark| self.figure.frame.is_none() || !matches!(mark, Mark::Slope { .. }));
+        let story = visited.chain(kept).chain(marks.filter_map(Mark::position));
         curve::heights(self.figure.f.tape(), across, story.filter_map(|point| point.first().copied()))
     }
 
@@ -102,11 +96,12 @@ impl<'a> Plot<'a> {
         let Figure { f, paths, marks, .. } = self.figure;
         let is_curve = f.dimension() == 1;
         let spacing = if paths.len() > 1 && !is_curve { 2.0 * CLOSE_SPACING } else { CLOSE_SPACING };
-        let trail = |(series, path): (usize, &Path)| {
+        let mut trails = Vec::new();
+        for (series, path) in paths.iter().enumerate() {
             let steps = thinned(path.points.len().min(self.last_step.saturating_add(1)));
-            Trail::new(canvas, series, steps.map(|step| (step, marks::place(f, &path.points[step]))), spacing)
-        };
-        let trails: Vec<_> = paths.iter().enumerate().map(trail).collect();
+            let points = steps.map(|step| (step, marks::place(f, &path.points[step])));
+            trails.push(Trail::new(canvas, series, points, spacing, &trails));
+        }
 
         let stroke = if self.palette.is_plain() { Stroke::Dashed } else { Stroke::Solid };
         for mark in marks {

@@ -1,5 +1,7 @@
 //! The path of a run: its jumps, a marker on each iterate that has room for one, and where it left the frame.
 
+use std::collections::HashSet;
+
 use super::viewport::{Spot, distance};
 use super::{Canvas, Ink, Stroke};
 
@@ -31,21 +33,33 @@ struct Stop {
 }
 
 impl Trail {
-    /// `points` are steps with their coordinates. Markers keep `spacing` cells apart.
-    pub fn new(canvas: &Canvas, series: usize, points: impl Iterator<Item = (usize, [f64; 2])>, spacing: f64) -> Self {
+    /// `points` are steps with their coordinates. Markers keep `spacing` cells apart, and off those of `rivals`.
+    pub fn new(
+        canvas: &Canvas,
+        series: usize,
+        points: impl Iterator<Item = (usize, [f64; 2])>,
+        spacing: f64,
+        rivals: &[Self],
+    ) -> Self {
         let view = canvas.view;
         let stop = |(step, point)| Some(Stop { step, spot: view.spot(point)?, is_marked: false });
         let mut stops: Vec<_> = points.map_while(stop).collect();
         // A diverging run would otherwise go on slashing across the picture.
         stops.truncate(stops.iter().rposition(|stop| view.holds(stop.spot)).map_or(NUMBERED_STEPS, |last| last + 2));
 
+        let taken: HashSet<_> = rivals
+            .iter()
+            .flat_map(|rival| &rival.stops)
+            .filter(|stop| stop.is_marked)
+            .map(|stop| view.cell(stop.spot))
+            .collect();
         let mut marked: Vec<Spot> = Vec::new();
         let last = stops.len().saturating_sub(1);
         for (index, stop) in stops.iter_mut().enumerate().filter(|(_, stop)| view.holds(stop.spot)) {
             let centre = view.centred(stop.spot);
             let room = if index <= NUMBERED_STEPS && spacing <= CLOSE_SPACING { 1.0 } else { spacing };
-            stop.is_marked =
-                index == last || marked.iter().rev().take(64).all(|other| distance(*other, centre) >= room);
+            let has_room = || marked.iter().rev().take(64).all(|other| distance(*other, centre) >= room);
+            stop.is_marked = index == last || !taken.contains(&view.cell(centre)) && has_room();
             if stop.is_marked {
                 marked.push(centre);
             }

@@ -4,6 +4,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod driver;
+mod lab;
 mod plot;
 #[cfg(unix)]
 mod pty;

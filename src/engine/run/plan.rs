@@ -21,7 +21,8 @@ pub const SHRINK: Field = Field::new("shrink", Shape::Number, "what a rejected r
 pub const ARMIJO: Field =
     Field::new("armijo", Shape::Number, "the share of the promised drop required", "0.1").or("0.0001");
 
-const NESTEROV_BETA: Field = BETA.or("(t - 1)/(t + 2)");
+pub const NESTEROV_SCHEDULE: &str = "(t - 1)/(t + 2)";
+const NESTEROV_BETA: Field = BETA.or(NESTEROV_SCHEDULE);
 const SEARCH_RATE: Field = RATE.or("1");
 const SEARCH_SHRINK: Field = SHRINK.or("1/2");
 

@@ -10,7 +10,7 @@ use super::{Method, Record, Schedule, Slot};
 use crate::engine::calculus::{self, applied, curvature_symbol, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Cell, Column, Form, Part, Posed, Sheet, Slip, Step, StepId, Value};
-use crate::maths::{Expr, Function, Number, matrix, subscript, tuple};
+use crate::maths::{Function, Number, matrix, subscript, tuple};
 
 /// A search with more trials than this shows its first and last.
 const TRIALS_SHOWN: usize = 8;
@@ -137,11 +137,8 @@ impl Wording<'_> {
         let step = step.formula(self.rule(&here, &coast_name, rate_name)).working(self.update_working(sheet, record));
         cells.push(sheet.write(step));
         if let (Some(hessian), [name]) = (&record.hessian, f.variables()) {
-            let offset = Expr::from(name) - probe[0].into();
-            let bend = Expr::from(hessian[0] / Number::integer(2)) * offset.clone().pow(2.into());
-            let formula = Expr::from(f.value_at(probe)) + Expr::from(gradient[0]) * offset + bend;
             sheet.erase(|mark| matches!(mark, Mark::Slope { .. }));
-            sheet.draw(Mark::Model { formula, label: "parabola".into() });
+            sheet.draw(Mark::parabola(name, probe[0], [f.value_at(probe), gradient[0], hessian[0]]));
         }
         Ok(cells)
     }

@@ -1,0 +1,148 @@
+//! What the lab starts from: a function and a run, with a sensible value for every field that was left out.
+
+mod presets;
+
+use strum::VariantNames;
+
+pub use presets::{PRESETS, Preset};
+
+use super::field::{BOX, F, Field, Shape, VARS};
+use super::run::plan::{ARMIJO, BETA, FIRST, NESTEROV_SCHEDULE, RATE, SHRINK, START, STEP_TOL, STEPS, TOL};
+use super::run::{Method, Plan};
+use super::{Fields, Posed, ProblemError};
+use crate::maths::{Function, Number, Scalar, matrix, tuple};
+
+pub const METHOD: Field = Field::new("method", Shape::Word(Method::VARIANTS), "the method", "momentum").or("descent");
+
+pub const FIELDS: &[Field] = &[
+    Field { about: "the function, or the name of a preset", ..F.optional() },
+    METHOD,
+    START.optional(),
+    RATE.optional(),
+    BETA.optional(),
+    SHRINK.optional(),
+    ARMIJO,
+    STEPS,
+    TOL,
+    STEP_TOL,
+    FIRST,
+    BOX,
+    VARS,
+];
+
+/// The rate that a backtracking search tries first. From a safe rate it would have nothing to do.
+pub const SEARCH_RATE: &str = "1";
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    /// Backtracking is on when these have `shrink`, so `method` is never `backtracking`.
+    pub fields: Fields,
+    pub preset: Option<&'static Preset>,
+    pub f: Function,
+    pub plan: Plan,
+    pub region: Option<Vec<[Number; 2]>>,
+}
+
+impl Setup {
+    pub fn read(given: &Fields) -> Posed<Self> {
+        let mut fields = given.clone();
+        let method: Method = fields.word(&METHOD)?;
+        if method == Method::Backtracking {
+            fields.set(METHOD.name, Method::Descent.to_string());
+            suggest(&mut fields, SHRINK.name, "0.5");
+        }
+        if fields.has(&SHRINK) {
+            suggest(&mut fields, RATE.name, SEARCH_RATE);
+        }
+        if method == Method::Nesterov {
+            suggest(&mut fields, BETA.name, NESTEROV_SCHEDULE);
+        }
+        if ![STEPS, TOL, STEP_TOL].iter().any(|field| fields.has(field)) {
+            fields.set(TOL.name, "0.001");
+        }
+        let preset = fields.get(F.name).map_or(PRESETS.first(), Preset::named);
+        if let Some(preset) = preset {
+            fields.remove(F.name);
+            for (name, text) in preset.fields {
+                suggest(&mut fields, name, text);
+            }
+        }
+        let f = fields.function()?;
+        if !fields.has(&START) {
+            fields.set(START.name, tuple(some_start(&f)?));
+        }
+        let rate = gentle_rate(&f, &fields.smooth_point_of(&START, &f)?).to_string();
+        for (name, text) in [(RATE.name, rate.as_str()), (BETA.name, "0.9"), (STEPS.name, "1000")] {
+            suggest(&mut fields, name, text);
+        }
+        Ok(Self { plan: plan(&fields, &f)?, region: fields.region(f.dimension())?, fields, preset, f })
+    }
+
+    /// The same function, with some other fields set or removed.
+    pub fn with(&self, changes: &[(&str, Option<&str>)]) -> Posed<Self> {
+        let mut fields = self.fields.clone();
+        for (name, text) in changes {
+            match text {
+                Some(text) => fields.set(name, *text),
+                None => fields.remove(name),
+            }
+        }
+        Ok(Self { plan: plan(&fields, &self.f)?, fields, ..self.clone() })
+    }
+
+    /// Another function, with the same method and none of the other settings.
+    pub fn of(&self, formula: &str) -> Posed<Self> {
+        let mut fields = Fields::from_iter([(F.name, formula), (METHOD.name, Method::Descent.into())]);
+        (fields.scope, fields.rate_symbol) = (self.fields.scope.clone(), self.fields.rate_symbol.clone());
+        Self::read(&fields)?.with(&[(METHOD.name, self.fields.get(METHOD.name))])
+    }
+}
+
+fn suggest(fields: &mut Fields, name: &str, text: impl Into<String>) {
+    if fields.get(name).is_none() {
+        fields.set(name, text);
+    }
+}
+
+fn plan(fields: &Fields, f: &Function) -> Posed<Plan> {
+    let (start, mut fields) = (fields.smooth_point_of(&START, f)?, fields.clone());
+    if !fields.has(&SHRINK) {
+        fields.remove(ARMIJO.name);
+    }
+    // Momentum reads every field, so a bad one is found now and not when the method is changed.
+    Plan::read(Method::Momentum, &fields, start.clone(), None)?;
+    let method = match fields.word(&METHOD)? {
+        Method::Descent if fields.has(&SHRINK) => Method::Backtracking,
+        method => method,
+    };
+    Plan::read(method, &fields, start, None)
+}
+
+/// A round point where f has a slope to go down, or failing that, where it is flat.
+fn some_start(f: &Function) -> Posed<Vec<Number>> {
+    let tenths = [
+        (-15, 10),
+        (20, 10),
+        (5, 3),
+        (-5, -3),
+        (10, 20),
+        (-20, -10),
+        (10, -20),
+        (100, 50),
+        (1000, 1000),
+        (-1000, -1000),
+    ];
+    let point = |(even, odd)| (0..f.dimension()).map(|i| Number::fraction([even, odd][i % 2], 10)).collect::<Vec<_>>();
+    let slope = |at: &[Number]| f.gradient_at(at).iter().map(|slope| slope.value().abs()).sum::<f64>();
+    let mut smooth = tenths.map(point).to_vec();
+    smooth.retain(|at| f.value_at(at).is_finite() && slope(at).is_finite() && !f.has_corner_at(at));
+    let start = smooth.iter().find(|at| slope(at) > 0.01).or(smooth.first()).cloned();
+    start.ok_or_else(|| ProblemError::new(F.name, "f is undefined at every start that was tried").help("give start"))
+}
+
+/// A power of ten that does not overshoot where f curves as it does at `start`.
+fn gentle_rate(f: &Function, start: &[Number]) -> Number {
+    let eigenvalues = f.hessian_at(start).ok().and_then(|hessian| matrix::eigenvalues(&hessian)).unwrap_or_default();
+    let curvature = eigenvalues.iter().map(|value| value.value().abs()).fold(1.0, f64::max);
+    Number::integer(10).powi((0.9 / curvature).log10().floor().max(-12.0) as i32)
+}

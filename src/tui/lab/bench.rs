@@ -1,0 +1,215 @@
+//! What is on the lab's bench: the function, its flat points, the live run and the pinned ones.
+
+use crate::engine::figure::{Figure, Mark, Position};
+use crate::engine::kinds::safe_rate::Curvature;
+use crate::engine::lab::{METHOD, Setup};
+use crate::engine::run::{Method, Plan, Trace};
+use crate::engine::survey::{FlatPoint, Survey, SurveyError, survey};
+use crate::engine::{Class, Posed, position};
+use crate::maths::{Function, Number};
+use crate::plot::{self, Extent, Palette};
+
+pub const MOST_RUNS: usize = Palette::SERIES;
+pub const RACERS: [Method; 3] = [Method::Descent, Method::Momentum, Method::Nesterov];
+/// A flat point this many frames away is left out of the first view.
+const NEARBY: f64 = 2.0;
+
+#[derive(Clone)]
+pub struct Run {
+    pub plan: Plan,
+    pub trace: Trace,
+}
+
+pub struct Bench {
+    pub setup: Setup,
+    pub survey: Result<Survey, SurveyError>,
+    /// The pinned runs, then the live ones that are not among them. `figure` has a path for each.
+    pub runs: Vec<Run>,
+    pub pinned: usize,
+    /// The settings drive each of [`RACERS`], and not just one method.
+    pub is_racing: bool,
+    pub figure: Figure,
+}
+
+impl Bench {
+    pub fn new(setup: Setup) -> Self {
+        let (survey, figure) = (survey(&setup.f, None), Figure::of(&setup.f));
+        let mut bench = Self { setup, survey, runs: Vec::new(), pinned: 0, is_racing: false, figure };
+        bench.rerun();
+        bench.reframe();
+        bench.find_start();
+        bench
+    }
+
+    /// Takes new settings for the same function.
+    pub fn change(&mut self, setup: Setup) {
+        let has_moved = setup.plan.start != self.setup.plan.start;
+        self.setup = setup;
+        self.rerun();
+        if has_moved {
+            self.find_start();
+        }
+    }
+
+    fn find_start(&mut self) {
+        if !self.is_in_view(&position(&self.setup.plan.start)) {
+            self.setup.region = None;
+            self.reframe();
+        }
+    }
+
+    pub fn rerun(&mut self) {
+        self.runs.truncate(self.pinned);
+        self.figure.paths.truncate(self.pinned);
+        let rivals = RACERS.iter().filter_map(|method| self.setup.with(&[(METHOD.name, Some(method.into()))]).ok());
+        let plans =
+            if self.is_racing { rivals.map(|setup| setup.plan).collect() } else { vec![self.setup.plan.clone()] };
+        for plan in plans {
+            if !self.runs.iter().any(|run| run.plan == plan) {
+                let trace = Trace::of(&self.setup.f, &plan);
+                self.figure.paths.push(trace.path(""));
+                self.runs.push(Run { plan, trace });
+            }
+        }
+    }
+
+    /// The place of the run that the settings describe.
+    pub fn live(&self) -> usize {
+        self.runs.iter().position(|run| run.plan == self.setup.plan).unwrap_or(0)
+    }
+
+    pub fn live_run(&self) -> &Run {
+        &self.runs[self.live()]
+    }
+
+    pub fn can_pin(&self) -> bool {
+        self.runs.len() > self.pinned
+    }
+
+    pub fn live_count(&self) -> usize {
+        if self.is_racing { RACERS.len() } else { 1 }
+    }
+
+    pub fn pin(&mut self) {
+        self.pinned = self.runs.len();
+    }
+
+    pub fn unpin(&mut self) {
+        self.pinned = self.pinned.saturating_sub(self.live_count());
+        self.rerun();
+    }
+
+    /// Starts or ends a race. The heavy ball stands for it in the settings, as it has all that the three use.
+    pub fn toggle_race(&mut self) -> Posed<()> {
+        let method = if self.is_racing { Method::Descent } else { Method::Momentum };
+        let setup = self.setup.with(&[(METHOD.name, Some(method.into()))])?;
+        self.is_racing = !self.is_racing;
+        self.change(setup);
+        Ok(())
+    }
+
+    /// The steps of the longest run.
+    pub fn longest(&self) -> usize {
+        self.runs.iter().map(|run| run.trace.steps()).max().unwrap_or(0)
+    }
+
+    pub fn flat_points(&self) -> &[FlatPoint] {
+        self.survey.as_ref().map_or(&[], |survey| &survey.points)
+    }
+
+    /// The minimum nearest the start, which does not change as the rate does.
+    pub fn bowl(&self) -> Option<(&FlatPoint, Curvature)> {
+        let start = position(&self.setup.plan.start);
+        let bowls = self.flat_points().iter().filter_map(|point| Some((point, Curvature::of(&point.eigenvalues)?)));
+        bowls.min_by(|(a, _), (b, _)| distance(a, &start).total_cmp(&distance(b, &start)))
+    }
+
+    /// The flat point that a run has all but reached.
+    pub fn arrival(&self, trace: &Trace) -> Option<&FlatPoint> {
+        let (start, end) = (trace.point(0), trace.point(trace.steps()));
+        let nearest = self.flat_points().iter().min_by(|a, b| distance(a, end).total_cmp(&distance(b, end)));
+        nearest.filter(|point| distance(point, end) <= 0.01 * distance(point, start))
+    }
+
+    /// The least f at any minimum that was found.
+    pub fn least(&self) -> Option<f64> {
+        let minima = self.flat_points().iter().filter(|point| point.class == Class::Minimum);
+        minima.map(|point| point.value).min().map(Number::value)
+    }
+
+    /// Marks the flat points and, when a step is singled out, what the live run sees there.
+    pub fn mark(&mut self, step: Option<usize>) {
+        let (f, Run { plan, trace }) = (&self.setup.f, self.live_run());
+
+        let here = step.filter(|step| *step <= trace.steps() && self.runs.len() == 1).map(|step| trace.point(step));
+        let guide = here.map(|at| {
+            let parabola = (plan.method == Method::Newton).then(|| parabola(f, at)).flatten();
+            parabola.unwrap_or_else(|| Mark::Slope { at: at.to_vec() })
+        });
+        self.figure.marks = self.flat_points().iter().map(critical_mark).chain(guide).collect();
+    }
+
+    fn view(&self) -> Vec<Extent> {
+        self.figure.frame.iter().flatten().map(Extent::from).collect()
+    }
+
+    fn is_in_view(&self, point: &[f64]) -> bool {
+        self.view().iter().zip(point).all(|(extent, x)| extent.contains(*x))
+    }
+
+    /// Goes back to the given box, or else to a view of the runs and the flat points near them.
+    pub fn reframe(&mut self) {
+        let given = self.setup.region.iter().flatten().map(|[low, high]| low.value()..=high.value());
+        self.figure.frame = Some(given.collect());
+        if self.setup.region.is_none() {
+            (self.figure.frame, self.figure.marks) = (None, Vec::new());
+            let story = plot::frame(&self.figure);
+            let reach = story.iter().map(|extent| extent.length()).fold(0.0, f64::max) * NEARBY;
+            let middle: Position = story.iter().map(|extent| extent.middle()).collect();
+            let near = self.flat_points().iter().filter(|point| distance(point, &middle) <= reach);
+            self.figure.marks = near.map(critical_mark).collect();
+            self.figure.frame =
+                Some(plot::frame(&self.figure).into_iter().map(|extent| extent.padded(0.05).into()).collect());
+        }
+    }
+
+    /// Scales the view about a point, or about its middle if that point is out of sight.
+    pub fn zoom(&mut self, scale: f64, about: &[f64]) {
+        let is_seen = self.is_in_view(about);
+        let zoomed = self.view().into_iter().zip(about).map(|(extent, x)| {
+            let pivot = if is_seen { *x } else { extent.middle() };
+            let length = extent.length() * scale;
+            let is_sane = (1e-9 * pivot.abs().max(1.0)..1e12).contains(&length);
+            if is_sane { Extent::around(pivot + (extent.middle() - pivot) * scale, length) } else { extent }
+        });
+        self.figure.frame = Some(zoomed.map(Into::into).collect());
+    }
+
+    /// Moves the view along one variable by a share of its length.
+    pub fn pan(&mut self, axis: usize, share: f64) {
+        if let Some(range) = self.figure.frame.as_mut().and_then(|frame| frame.get_mut(axis)) {
+            let extent = Extent::from(&*range);
+            *range = Extent::around(extent.at(0.5 + share), extent.length()).into();
+        }
+    }
+
+    /// A round move along one variable: a small share of the view.
+    pub fn stride(&self, axis: usize) -> f64 {
+        plot::round_step(self.view().get(axis).map_or(1.0, |extent| extent.length()) / 60.0)
+    }
+}
+
+/// What Newton's method fits at a point, in one variable.
+fn parabola(f: &Function, at: &[f64]) -> Option<Mark> {
+    let ([name], [x]) = (f.variables(), at) else { return None };
+    let at = [Number::rounded(*x)];
+    Some(Mark::parabola(name, at[0], [f.value_at(&at), f.gradient_at(&at)[0], f.hessian_at(&at).ok()?[0]]))
+}
+
+fn critical_mark(point: &FlatPoint) -> Mark {
+    Mark::Critical { at: position(&point.at), class: Some(point.class), label: String::new(), lowest: false }
+}
+
+fn distance(point: &FlatPoint, to: &[f64]) -> f64 {
+    point.at.iter().zip(to).fold(0.0, |length, (a, b)| (a.value() - b).hypot(length))
+}

@@ -1,0 +1,79 @@
+//! Where the rate stands against 1/c and 2/c, and what that does to plain descent.
+
+use std::cmp::Ordering::{Equal, Greater, Less};
+
+use super::bench::Bench;
+use super::report::{flat_point_text, short};
+use crate::engine::Word;
+use crate::engine::run::Method;
+use crate::maths::Number;
+use crate::view::{Charset, Line, Role};
+
+/// The columns from 0 to 1/c. The bar runs on for half as many past 2/c.
+const UNIT: usize = 10;
+const LENGTH: usize = 5 * UNIT / 2;
+
+/// The lines of the gauge, each with its importance: a short panel keeps those of rank 0.
+pub fn lines(bench: &Bench, charset: Charset) -> Vec<(u8, Line)> {
+    let (setup, plan) = (&bench.setup, &bench.setup.plan);
+    let Some((bowl, curvature)) = bench.bowl().filter(|_| !plan.rate.varies() && plan.backtracking.is_none()) else {
+        return Vec::new();
+    };
+    let (rate, limit) = (plan.rate.at(plan.first), curvature.limit());
+    let behaviour = curvature.behaviour(rate);
+    let role = match behaviour {
+        _ if plan.method != Method::Descent => Role::Accent,
+        Word::Smooth | Word::OneStep => Role::Good,
+        Word::Zigzag => Role::Warn,
+        _ => Role::Bad,
+    };
+    let marks = |zero: &str, one: &str, two: &str| {
+        let [zero, one, two] = [zero, one, two].map(|text| charset.spell(text).into_owned());
+        Role::Muted.line(format_args!("{zero:<6}{one:^9} {two:^9}"))
+    };
+    let mut lines = vec![
+        (0, bar((rate / limit).value() * 2.0, behaviour, role, charset)),
+        (0, marks("0", "1/c", "2/c")),
+        (2, marks("", &rough(limit / Number::integer(2)), &rough(limit))),
+    ];
+    if plan.method == Method::Descent {
+        let caption = if setup.f.is_quadratic() {
+            let factor = rough(curvature.factor(rate));
+            let sign = if factor.starts_with('≈') { '≈' } else { '=' };
+            format!("factor 1 − {}c {sign} {}", setup.fields.rate_symbol, factor.trim_start_matches('≈'))
+        } else {
+            format!("near {} it", flat_point_text(bowl))
+        };
+        // Away from a quadratic the behaviour is only local, so it is never shown without the caption that says so.
+        lines.push((1 + u8::from(setup.f.is_quadratic()), Role::Muted.line(caption)));
+        lines.push((1, role.line(behaviour.plain())));
+    } else {
+        lines.push((1, Role::Muted.line("limits of plain descent")));
+    }
+    lines
+}
+
+fn rough(number: Number) -> String {
+    if number.is_readable() { number.to_string() } else { format!("≈{}", short(number.value(), 3)) }
+}
+
+/// `place` is the rate times c. The pointer is on a mark only when the rate is exactly there.
+fn bar(place: f64, behaviour: Word, role: Role, charset: Charset) -> Line {
+    let column = (place * UNIT as f64).round().min(LENGTH as f64) as usize;
+    let pointer = match behaviour {
+        Word::Zigzag => column.clamp(UNIT + 1, 2 * UNIT - 1),
+        Word::Diverges => column.max(2 * UNIT + 1),
+        Word::Smooth if place < 1.0 - 1e-9 => column.min(UNIT - 1),
+        _ => column,
+    };
+    (0..=LENGTH).fold(Line::new(), |line, at| {
+        let is_mark = at > 0 && at % UNIT == 0;
+        match (at.cmp(&pointer), is_mark) {
+            (Equal, _) => line.with(role, charset.pick("●", "O")),
+            (Less, true) => line.with(role, charset.pick("┿", "|")),
+            (Less, false) => line.with(role, charset.pick("━", "=")),
+            (Greater, true) => line.muted(charset.pick("┼", "|")),
+            (Greater, false) => line.muted("─"),
+        }
+    })
+}

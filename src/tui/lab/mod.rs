@@ -1,0 +1,285 @@
+//! The lab: any function, any method, and a picture that follows every change.
+
+mod bench;
+mod dial;
+mod entry;
+mod gauge;
+mod keys;
+mod panels;
+mod report;
+
+use std::time::Duration;
+
+use crossterm::event::{MouseButton, MouseEvent, MouseEventKind};
+use ratatui::Frame;
+use ratatui::layout::Rect;
+use strum::VariantArray;
+
+use self::bench::{Bench, MOST_RUNS, RACERS};
+use self::dial::{Dial, OFF, Turn};
+use self::entry::Entry;
+use self::keys::Action;
+use super::{Context, Flow, Header, Keys, Pane, Screen, TextField};
+use crate::engine::lab::{PRESETS, SEARCH_RATE, Setup};
+use crate::engine::run::plan::{ARMIJO, RATE, SHRINK};
+use crate::engine::{Posed, definition};
+use crate::plot::{PlotState, round_step};
+use crate::view::Role;
+
+const FRAME: Duration = Duration::from_millis(40);
+/// Keeps accepted rates below about 1/c. A lax test accepts up to 2/c, where Nesterov's method is unstable.
+const STRICT_ARMIJO: &str = "0.5";
+const ZOOM: f64 = 1.5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum Show {
+    Picture,
+    #[strum(to_string = "f by step")]
+    Loss,
+    Table,
+    #[strum(to_string = "critical pts")]
+    FlatPoints,
+}
+
+pub struct Lab {
+    bench: Bench,
+    /// The function that was typed or given, which keeps a place among the presets.
+    own: Option<Setup>,
+    /// The rate to go back to when backtracking is switched off.
+    fixed_rate: Option<String>,
+    dial: Dial,
+    show: Show,
+    entry: Option<Entry>,
+    /// How far the runs have got, in steps. With none they are shown whole.
+    progress: Option<f64>,
+    is_playing: bool,
+    plot: PlotState,
+    picture_is_shown: bool,
+    settings: Pane,
+    flat_points: Pane,
+}
+
+impl Lab {
+    pub fn new(setup: Setup) -> Self {
+        Self {
+            own: setup.preset.is_none().then(|| setup.clone()),
+            fixed_rate: None,
+            dial: if Dial::all(&setup).contains(&Dial::Rate) { Dial::Rate } else { Dial::Method },
+            bench: Bench::new(setup),
+            show: Show::Picture,
+            entry: None,
+            progress: None,
+            is_playing: false,
+            plot: PlotState::default(),
+            picture_is_shown: false,
+            settings: Pane::default(),
+            flat_points: Pane::default(),
+        }
+    }
+
+    fn step(&self) -> Option<usize> {
+        self.progress.map(|progress| (progress as usize).min(self.bench.longest()))
+    }
+
+    /// The setup that `text` in this row would give.
+    fn setup_with(&self, dial: Dial, text: &str) -> Posed<Setup> {
+        let setup = &self.bench.setup;
+        let text = Some(text).filter(|text| !(dial.can_be_off() && text.trim() == OFF));
+        match (dial, text, dial.field()) {
+            (Dial::Function, Some(formula), _) => setup.of(formula),
+            (Dial::Backtrack, Some(_), _) if !setup.fields.has(&SHRINK) => {
+                let armijo = setup.fields.get(ARMIJO.name).or(Some(STRICT_ARMIJO));
+                setup.with(&[(SHRINK.name, text), (RATE.name, Some(SEARCH_RATE)), (ARMIJO.name, armijo)])
+            }
+            (Dial::Backtrack, None, _) if self.fixed_rate.is_some() => {
+                setup.with(&[(SHRINK.name, None), (RATE.name, self.fixed_rate.as_deref())])
+            }
+            (_, _, field) => setup.with(Vec::from_iter(field.map(|field| (field.name, text))).as_slice()),
+        }
+    }
+
+    fn adopt(&mut self, dial: Dial, setup: Setup) {
+        if dial == Dial::Function {
+            let own = if setup.preset.is_none() { Some(setup.clone()) } else { self.own.take() };
+            let was_racing = self.bench.is_racing;
+            *self = Self { own, dial, show: self.show, ..Self::new(setup) };
+            self.bench.is_racing = was_racing;
+            self.bench.rerun();
+            return;
+        }
+        let was = &self.bench.setup;
+        if was.fields.has(&SHRINK) != setup.fields.has(&SHRINK) {
+            self.fixed_rate = setup.fields.has(&SHRINK).then(|| Dial::Rate.text(was));
+        }
+        if setup.preset.is_none() {
+            self.own = Some(setup.clone());
+        }
+        self.bench.change(setup);
+    }
+
+    fn set(&mut self, dial: Dial, text: &str) -> Posed<()> {
+        self.setup_with(dial, text).map(|setup| self.adopt(dial, setup))
+    }
+
+    fn turn(&mut self, dial: Dial, turn: Turn) -> Posed<()> {
+        match dial {
+            Dial::Function => return self.turn_function(turn),
+            Dial::Method if self.bench.is_racing => self.bench.toggle_race()?,
+            Dial::Show => self.show = turn.cycle(Show::VARIANTS, Some(self.show as usize)),
+            Dial::Step => {
+                let last = self.bench.longest();
+                let step = match turn {
+                    Turn::Up => self.step().map_or(Some(0), |step| Some(step + 1).filter(|next| *next <= last)),
+                    Turn::Down => self.step().map_or(Some(last), |step| step.checked_sub(1)),
+                };
+                (self.progress, self.is_playing) = (step.map(|step| step as f64), false);
+            }
+            _ => return dial.turned(turn, &self.bench).map_or(Ok(()), |text| self.set(dial, &text)),
+        }
+        Ok(())
+    }
+
+    fn turn_function(&mut self, turn: Turn) -> Posed<()> {
+        let names: Vec<_> =
+            PRESETS.iter().map(|preset| Some(preset.name)).chain(self.own.as_ref().map(|_| None)).collect();
+        let current = self.bench.setup.preset.map(|preset| preset.name);
+        match (turn.cycle(&names, names.iter().position(|name| *name == current)), self.own.clone()) {
+            (Some(name), _) => self.set(Dial::Function, name)?,
+            (None, Some(own)) => self.adopt(Dial::Function, own),
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    /// An entry with a fault stays open, where the fault is shown.
+    fn accept(&mut self) {
+        match self.entry.take() {
+            Some(Entry { dial, reading: Some(Ok(setup)), .. }) => self.adopt(dial, setup),
+            entry => self.entry = entry.filter(|entry| entry.reading.is_some()),
+        }
+    }
+
+    fn perform(&mut self, action: Action, cx: &mut Context) -> Posed<()> {
+        match action {
+            Action::Choose(turn) => {
+                let dials = Dial::all(&self.bench.setup);
+                self.dial = turn.cycle(&dials, dials.iter().position(|dial| *dial == self.dial));
+            }
+            Action::Turn(dial, turn) => self.turn(dial, turn)?,
+            Action::Type(dial) => self.entry = Some(Entry::new(dial, &self.bench.setup)),
+            Action::Accept => self.accept(),
+            Action::Cancel => self.entry = None,
+            Action::Play => {
+                self.is_playing = !self.is_playing;
+                self.progress = self.progress.filter(|_| self.step() < Some(self.bench.longest())).or(Some(0.0));
+            }
+            Action::Pin if self.bench.runs.len() + self.bench.live_count() > MOST_RUNS => refuse_more_runs(cx),
+            Action::Race if !self.bench.is_racing && self.bench.pinned + RACERS.len() > MOST_RUNS => {
+                refuse_more_runs(cx)
+            }
+            Action::Pin => {
+                self.bench.pin();
+                cx.notify(Role::Muted.line("Pinned. Change any setting to race a new run against it."));
+            }
+            Action::Unpin => self.bench.unpin(),
+            Action::Race => {
+                self.bench.toggle_race()?;
+                if !Dial::all(&self.bench.setup).contains(&self.dial) {
+                    self.dial = Dial::Rate;
+                }
+            }
+            Action::Zoom(scale) => {
+                let trace = &self.bench.live_run().trace;
+                let head = trace.point(self.step().unwrap_or(usize::MAX).min(trace.steps())).to_vec();
+                self.bench.zoom(scale, &head);
+            }
+            Action::Pan(axis, share) => self.bench.pan(axis, share),
+            Action::Reframe => self.bench.reframe(),
+            Action::Scroll(scroll) => self.flat_points.scroll(scroll),
+        }
+        Ok(())
+    }
+
+    fn point_with(&mut self, event: MouseEvent) -> Posed<()> {
+        let Some(view) = self.plot.viewport() else { return Ok(()) };
+        let Some(point) = view.point_at((event.column, event.row).into()) else { return Ok(()) };
+        let point = &point[..self.bench.setup.f.dimension().min(2)];
+        match event.kind {
+            MouseEventKind::ScrollUp => self.bench.zoom(ZOOM.recip(), point),
+            MouseEventKind::ScrollDown => self.bench.zoom(ZOOM, point),
+            MouseEventKind::Down(MouseButton::Left) | MouseEventKind::Drag(MouseButton::Left) => {
+                let stride = round_step(view.x.length() / f64::from(view.area.width) / 2.5);
+                let start: Vec<_> = point.iter().map(|x| dial::on_grid(*x, stride)).collect();
+                // The view must not move under the pointer.
+                let view = (self.bench.figure.frame.clone(), self.bench.setup.region.clone());
+                self.set(Dial::WholeStart, &dial::start_text(&start))?;
+                (self.bench.figure.frame, self.bench.setup.region) = view;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn refuse_more_runs(cx: &mut Context) {
+    cx.notify(Role::Warn.line(format_args!("There is room for {MOST_RUNS} runs. Unpin some first.")));
+}
+
+fn stay(outcome: Posed<()>, cx: &mut Context) -> Flow {
+    if let Err(error) = outcome {
+        cx.notify(Role::Warn.line(error.message));
+    }
+    Flow::Stay
+}
+
+impl Screen for Lab {
+    type Action = Action;
+
+    fn header(&self, _: &Context) -> Header {
+        Header::new("Lab").crumb(definition(&self.bench.setup.f))
+    }
+
+    fn keys(&self, _: &Context) -> Keys<Action> {
+        self.key_table()
+    }
+
+    fn act(&mut self, action: Action, cx: &mut Context) -> Flow {
+        stay(self.perform(action, cx), cx)
+    }
+
+    fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        self.draw_panels(frame, area, cx.theme);
+    }
+
+    fn field(&mut self) -> Option<&mut TextField> {
+        self.entry.as_mut().map(|entry| &mut entry.field)
+    }
+
+    fn edited(&mut self, _: &mut Context) {
+        if let Some(mut entry) = self.entry.take() {
+            entry.read(|dial, text| self.setup_with(dial, text));
+            self.entry = Some(entry);
+        }
+    }
+
+    fn tick_interval(&self) -> Option<Duration> {
+        self.is_playing.then_some(FRAME)
+    }
+
+    /// The first steps are slow enough to follow, and the pace then grows so that a long run ends soon.
+    fn tick(&mut self, _: &mut Context) -> Flow {
+        let next = self.progress.map(|progress| progress + 0.08 + 0.03 * progress);
+        self.progress = next.filter(|progress| *progress < self.bench.longest() as f64 + 1.0);
+        self.is_playing = self.progress.is_some();
+        Flow::Stay
+    }
+
+    fn wants_mouse(&self) -> bool {
+        self.picture_is_shown && self.entry.is_none()
+    }
+
+    fn mouse(&mut self, event: MouseEvent, cx: &mut Context) -> Flow {
+        stay(self.point_with(event), cx)
+    }
+}
