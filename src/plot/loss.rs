@@ -4,7 +4,7 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
-use super::scale::bounds;
+use super::scale::{bounds, round_step};
 use super::trail::Trail;
 use super::{Axes, Axis, Extent, Ink, Key, Palette, Scale, Stroke};
 use crate::engine::figure::Path;
@@ -52,7 +52,7 @@ impl<'a> Loss<'a> {
         Self { least: least.filter(|least| *least != 0.0), ..self }
     }
 
-    /// Draws each series only as far as this step, on the axes of the whole.
+    /// Draws each series only as far as this step, against the heights of the whole.
     pub fn up_to(self, last_step: usize) -> Self {
         Self { last_step, ..self }
     }
@@ -86,6 +86,8 @@ impl<'a> Loss<'a> {
 impl Widget for Loss<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
         let longest = self.series.iter().map(|series| series.values.len()).max().unwrap_or(0);
+        // The axis grows in jumps as steps are revealed, so that the early ones are not lost in a long run.
+        let longest = longest.min((round_step(self.last_step.max(10) as f64) as usize).saturating_add(1));
         let steps = Extent::new(0.0, longest.saturating_sub(1).max(1) as f64);
         let (y, base) = self.y_axis();
         let scale = y.scale;

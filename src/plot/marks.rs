@@ -8,6 +8,9 @@ use crate::engine::Class;
 use crate::engine::figure::Mark;
 use crate::maths::{Function, Tape};
 
+/// In a narrower plot, naming the tangent would crowd out the iterates' names.
+const ROOM_FOR_NAMES: u16 = 40;
+
 /// Where a position is drawn: on the curve in one variable, on the map in two.
 pub(super) fn place(f: &Function, at: &[f64]) -> [f64; 2] {
     match (at, f.dimension()) {
@@ -107,6 +110,9 @@ fn tangent(canvas: &mut Canvas, at: [f64; 2], slope: f64) {
     for side in [-1.0, 1.0] {
         if let Some((from, to)) = ray(canvas, at, [side, side * slope], length) {
             canvas.segment(from, to, Stroke::Solid, Ink::Slope);
+            if side * slope < 0.0 && canvas.view.holds(to) && canvas.view.area.width >= ROOM_FOR_NAMES {
+                canvas.label(to, "tangent", Ink::Slope);
+            }
         }
     }
 }

@@ -39,11 +39,11 @@ pub enum Ink {
 /// Each has a glyph, its ASCII stand-in, and a colour for dark and for light backgrounds.
 const SERIES: [(char, char, u8, u8); 6] = [
     ('●', 'o', 214, 166),
-    ('■', '#', 212, 162),
+    ('■', '#', 212, 56),
     ('◆', '@', 120, 28),
     ('✚', '+', 87, 26),
     ('✱', '%', 229, 94),
-    ('◐', '&', 147, 92),
+    ('◐', '&', 147, 162),
 ];
 
 /// From the lowest ground to the highest. Darker is lower on either background.
@@ -96,7 +96,7 @@ impl Palette {
         match self.depth {
             Depth::None => None,
             // The colour cube has no muted shades, but the grey ramp is fine enough.
-            Depth::Palette if light => Some((Color::Indexed(251 + (height * 4.4) as u8), Color::Indexed(103))),
+            Depth::Palette if light => Some((Color::Indexed(252 + (height * 3.6) as u8), Color::Indexed(109))),
             Depth::Palette => Some((Color::Indexed(232 + (height * 6.4) as u8), Color::Indexed(66))),
             Depth::True => {
                 let [low, middle, high] = if light { LIGHT_GROUND } else { DARK_GROUND };

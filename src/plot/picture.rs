@@ -103,15 +103,17 @@ impl<'a> Plot<'a> {
             trails.push(Trail::new(canvas, series, points, spacing, &trails));
         }
 
-        let stroke = if self.palette.is_plain() { Stroke::Dashed } else { Stroke::Solid };
         for mark in marks {
             marks::draw_lines(canvas, f, mark);
         }
-        for trail in &trails {
+        for (series, trail) in trails.iter().enumerate() {
+            // Without colour, one line stays solid: the curve, or on a map the latest run.
+            let is_dashed = self.palette.is_plain() && (is_curve || series + 1 < trails.len());
+            let stroke = if is_dashed { Stroke::Dashed } else { Stroke::Solid };
             if is_curve {
                 trail.draw_line(canvas, stroke);
             } else {
-                trail.draw_route(canvas);
+                trail.draw_route(canvas, stroke);
             }
             trail.draw_markers(canvas);
         }

@@ -75,12 +75,12 @@ impl Trail {
     }
 
     /// Aims each long jump at the middle of its markers, which looks better on a map. A crawl keeps its true shape.
-    pub fn draw_route(&self, canvas: &mut Canvas) {
+    pub fn draw_route(&self, canvas: &mut Canvas, stroke: Stroke) {
         let view = canvas.view;
         let end = |stop: &Stop, is_jump| if stop.is_marked && is_jump { view.centred(stop.spot) } else { stop.spot };
         for [from, to] in self.stops.array_windows() {
             let is_jump = distance(from.spot, to.spot) > 3.0;
-            canvas.segment(end(from, is_jump), end(to, is_jump), Stroke::Solid, Ink::Series(self.series));
+            canvas.segment(end(from, is_jump), end(to, is_jump), stroke, Ink::Series(self.series));
         }
     }
 
@@ -103,7 +103,7 @@ impl Trail {
     /// Names the first iterates and the last, where each is clear of the others.
     pub fn number(&self, canvas: &mut Canvas, name: impl Fn(usize) -> String) {
         let early = self.stops.iter().take(NUMBERED_STEPS + 1);
-        let marked = self.stops.last().into_iter().chain(early).filter(|stop| stop.is_marked);
+        let marked = self.stops.first().into_iter().chain(self.stops.last()).chain(early).filter(|stop| stop.is_marked);
         let exit = self.exit(canvas).map(|(edge, _, to)| (edge, to.step));
         let mut named: Vec<Spot> = Vec::new();
         for (spot, step) in exit.into_iter().chain(marked.map(|stop| (stop.spot, stop.step))) {

@@ -51,10 +51,16 @@ fn holding_a_key_shows_the_five_behaviours() {
 }
 
 #[test]
+fn the_gauge_is_only_for_a_minimum() {
+    lab(&[("f", "x^4 + y^2")]).shows("2/c");
+    lab(&[("f", "x^3 + y^2")]).hides("2/c");
+}
+
+#[test]
 fn a_large_rate_jumps_into_the_other_valley() {
     let mut lab = lab(&[("f", "two-valleys")]);
-    lab.shows("near minimum ≈1.35");
-    hold(&mut lab, Key::RIGHT, "near minimum ≈−1.47").shows("converged");
+    lab.shows("near minimum x ≈ 1.35");
+    hold(&mut lab, Key::RIGHT, "near minimum x ≈ −1.47").shows("converged");
 }
 
 #[test]
@@ -63,7 +69,7 @@ fn momentum_cures_a_thin_valley() {
     pick(&mut lab, "function");
     hold(&mut lab, Key::RIGHT, "thin valley").shows("crosses and converges").press('p');
     pick(&mut lab, "method").press(Key::RIGHT).shows("● descent").shows("■ heavy ball");
-    assert_eq!(steps_taken(&lab), [128, 29]);
+    assert_eq!(steps_taken(&lab), [119, 21]);
     lab.press('u').hides("■");
 }
 
@@ -114,7 +120,7 @@ fn a_click_moves_the_start_there() {
     let mut lab = lab(&[("f", "himmelblau")]);
     let kind = MouseEventKind::Down(MouseButton::Left);
     lab.send(&Event::Mouse(MouseEvent { kind, column: 47, row: 15, modifiers: KeyModifiers::NONE }));
-    lab.shows("near minimum ≈(−3.78, −3.28)");
+    lab.shows("near minimum ≈ (−3.78, −3.28)");
 }
 
 #[test]

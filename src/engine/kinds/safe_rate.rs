@@ -92,14 +92,8 @@ fn minimum(f: &Function, fields: &Fields) -> Posed<Vec<Number>> {
         _ => {
             let survey =
                 survey(f, None).map_err(|error| ProblemError::new(AT.name, error).help("give the minimum as at"))?;
-            let may_be_minimum =
-                |class, at: &[Number]| class == Class::Minimum || class == Class::Inconclusive && f.is_lowest_near(at);
-            let mut minima: Vec<_> = survey
-                .points
-                .into_iter()
-                .filter(|point| may_be_minimum(point.class, &point.at))
-                .map(|point| point.at)
-                .collect();
+            let mut minima: Vec<_> =
+                survey.points.into_iter().filter(|point| point.is_minimum_of(f)).map(|point| point.at).collect();
             let valley = survey.on_curve.into_iter().filter(|at| f.is_lowest_near(at));
             minima.extend(valley.take(if f.is_quadratic() { 1 } else { 2 }));
             match minima.as_slice() {

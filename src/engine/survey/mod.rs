@@ -39,6 +39,13 @@ pub struct FlatPoint {
     pub class: Class,
 }
 
+impl FlatPoint {
+    /// By the second-derivative test or, where that is silent, by the values of `f` close by.
+    pub fn is_minimum_of(&self, f: &Function) -> bool {
+        self.class == Class::Minimum || self.class == Class::Inconclusive && f.is_lowest_near(&self.at)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Survey {
     /// The isolated critical points, sorted by their coordinates.

@@ -5,7 +5,7 @@ use crate::engine::kinds::safe_rate::Curvature;
 use crate::engine::lab::{METHOD, Setup};
 use crate::engine::run::{Method, Plan, Trace};
 use crate::engine::survey::{FlatPoint, Survey, SurveyError, survey};
-use crate::engine::{Class, Posed, position};
+use crate::engine::{Posed, position};
 use crate::maths::{Function, Number};
 use crate::plot::{self, Extent, Palette};
 
@@ -13,6 +13,8 @@ pub const MOST_RUNS: usize = Palette::SERIES;
 pub const RACERS: [Method; 3] = [Method::Descent, Method::Momentum, Method::Nesterov];
 /// A flat point this many frames away is left out of the first view.
 const NEARBY: f64 = 2.0;
+/// A frame counts as at least this long, since a start beside a minimum says little of the function.
+const LEAST_REACH: f64 = 3.0;
 
 #[derive(Clone)]
 pub struct Run {
@@ -120,7 +122,8 @@ impl Bench {
     /// The minimum nearest the start, which does not change as the rate does.
     pub fn bowl(&self) -> Option<(&FlatPoint, Curvature)> {
         let start = position(&self.setup.plan.start);
-        let bowls = self.flat_points().iter().filter_map(|point| Some((point, Curvature::of(&point.eigenvalues)?)));
+        let minima = self.flat_points().iter().filter(|point| point.is_minimum_of(&self.setup.f));
+        let bowls = minima.filter_map(|point| Some((point, Curvature::of(&point.eigenvalues)?)));
         bowls.min_by(|(a, _), (b, _)| distance(a, &start).total_cmp(&distance(b, &start)))
     }
 
@@ -133,7 +136,7 @@ impl Bench {
 
     /// The least f at any minimum that was found.
     pub fn least(&self) -> Option<f64> {
-        let minima = self.flat_points().iter().filter(|point| point.class == Class::Minimum);
+        let minima = self.flat_points().iter().filter(|point| point.is_minimum_of(&self.setup.f));
         minima.map(|point| point.value).min().map(Number::value)
     }
 
@@ -164,7 +167,7 @@ impl Bench {
         if self.setup.region.is_none() {
             (self.figure.frame, self.figure.marks) = (None, Vec::new());
             let story = plot::frame(&self.figure);
-            let reach = story.iter().map(|extent| extent.length()).fold(0.0, f64::max) * NEARBY;
+            let reach = story.iter().map(|extent| extent.length()).fold(LEAST_REACH, f64::max) * NEARBY;
             let middle: Position = story.iter().map(|extent| extent.middle()).collect();
             let near = self.flat_points().iter().filter(|point| distance(point, &middle) <= reach);
             self.figure.marks = near.map(critical_mark).collect();

@@ -42,7 +42,7 @@ pub fn lines(bench: &Bench, charset: Charset) -> Vec<(u8, Line)> {
             let sign = if factor.starts_with('≈') { '≈' } else { '=' };
             format!("factor 1 − {}c {sign} {}", setup.fields.rate_symbol, factor.trim_start_matches('≈'))
         } else {
-            format!("near {} it", flat_point_text(bowl))
+            format!("near {} it", flat_point_text(&setup.f, bowl))
         };
         // Away from a quadratic the behaviour is only local, so it is never shown without the caption that says so.
         lines.push((1 + u8::from(setup.f.is_quadratic()), Role::Muted.line(caption)));

@@ -16,7 +16,7 @@ use crate::view::{Charset, Line, Role};
 const SETTINGS_WIDTH: u16 = 29;
 const LABEL_WIDTH: usize = 10;
 /// From this size, the picture shares the screen with the other views.
-const ROOMY: (u16, u16) = (130, 28);
+const ROOMY: (u16, u16) = (136, 28);
 
 impl Lab {
     pub(super) fn draw_panels(&mut self, frame: &mut Frame, area: Rect, theme: Theme) {
@@ -49,7 +49,7 @@ impl Lab {
 
     fn draw_everything(&mut self, frame: &mut Frame, view: Rect, spare: Rect, theme: Theme) {
         self.draw_flat_points(frame, indented(spare), theme);
-        let [main, side] = Layout::horizontal([Fill(1), Length((view.width / 3).max(42))]).spacing(2).areas(view);
+        let [main, side] = Layout::horizontal([Fill(1), Length((view.width / 3).max(47))]).spacing(2).areas(view);
         if self.bench.setup.f.dimension() > 2 {
             self.draw_loss(frame, main, theme);
             return self.draw_table(frame, side, theme);
@@ -69,7 +69,8 @@ impl Lab {
             ranked.push((0, Some(dial), self.setting(dial, area.width.into(), theme.charset)));
             if dial == Dial::Rate {
                 let gauge = gauge::lines(&self.bench, theme.charset).into_iter();
-                let spaced = gauge.chain([(4, Line::new())]);
+                let gap = (gauge.len() > 0).then(|| (4, Line::new()));
+                let spaced = gauge.chain(gap);
                 ranked.extend(spaced.map(|(rank, line)| (rank, None, Line::spaces(2).then(line))));
             }
         }
@@ -91,7 +92,10 @@ impl Lab {
             Dial::Method if self.bench.is_racing => "race of three".into(),
             _ => dial.value(&self.bench.setup),
         };
-        let label = format!("{:LABEL_WIDTH$}", charset.spell(&dial.label(&self.bench.setup)));
+        // Spelt out in ASCII, the rate's symbol would not fit.
+        let label =
+            if dial == Dial::Rate && charset == Charset::Ascii { "rate".into() } else { dial.label(&self.bench.setup) };
+        let label = format!("{:LABEL_WIDTH$}", charset.spell(&label));
         let value = Line::from(value).clip(width.saturating_sub(LABEL_WIDTH + 6), charset);
         if dial == self.dial {
             Role::Heading.line("▸ ").strong(label).accent("‹ ").then(value.tinted(Role::Strong)).accent(" ›")

@@ -5,7 +5,7 @@ use super::dial::method_name;
 use crate::engine::position;
 use crate::engine::run::{Method, Stop};
 use crate::engine::survey::FlatPoint;
-use crate::maths::{Number, tuple};
+use crate::maths::{Function, Number, tuple};
 use crate::plot::{Palette, class_key};
 use crate::view::{Align, Charset, Line, Role, Table};
 
@@ -18,13 +18,19 @@ pub fn short(value: f64, figures: i32) -> String {
     number.to_places(figures - 1 - number.magnitude()).to_string()
 }
 
-fn point_text(point: &[f64]) -> String {
-    tuple(point.iter().map(|entry| short(*entry, 3)))
+/// `x ≈ 1.35` in one variable, and `≈ (1.35, 2)` in more.
+fn rounded_point(f: &Function, point: &[f64]) -> String {
+    let noise = 1e-12 * point.iter().fold(0.0_f64, |size, entry| size.max(entry.abs()));
+    let text = tuple(point.iter().map(|entry| short(if entry.abs() < noise { 0.0 } else { *entry }, 3)));
+    if let [name] = f.variables() { format!("{name} ≈ {text}") } else { format!("≈ {text}") }
 }
 
-pub fn flat_point_text(point: &FlatPoint) -> String {
-    let is_short = point.at.iter().all(|entry| entry.is_readable());
-    if is_short { tuple(&point.at) } else { format!("≈{}", point_text(&position(&point.at))) }
+pub fn flat_point_text(f: &Function, point: &FlatPoint) -> String {
+    match f.variables() {
+        _ if !point.at.iter().all(|entry| entry.is_readable()) => rounded_point(f, &position(&point.at)),
+        [name] => format!("{name} = {}", tuple(&point.at)),
+        _ => tuple(&point.at),
+    }
 }
 
 fn steps(count: usize) -> String {
@@ -52,7 +58,7 @@ fn name(bench: &Bench, Run { plan, .. }: &Run) -> Line {
 /// How a run ended, where, and by which rule; or where it has got to by `step`.
 fn outcome(bench: &Bench, Run { plan, trace }: &Run, step: usize) -> [Line; 3] {
     let (taken, step) = (steps(trace.steps()), step.min(trace.steps()));
-    let here = format!("at ≈{}", point_text(trace.point(step)));
+    let here = format!("at {}", rounded_point(&bench.setup.f, trace.point(step)));
     if step < trace.steps() {
         let value = format!("f ≈ {}", short(trace.values[step], 4));
         return [format!("step {step}").into(), Role::Muted.line(here), Role::Muted.line(value)];
@@ -61,9 +67,7 @@ fn outcome(bench: &Bench, Run { plan, trace }: &Run, step: usize) -> [Line; 3] {
         Stop::Converged => {
             (Role::Good, format!("converged in {taken}"), format!("‖∇f‖ ≤ {}", plan.tol.unwrap_or(Number::ZERO)))
         }
-        Stop::Steps => {
-            (Role::Warn, format!("stopped at max, {taken}"), format!("f ≈ {}", short(trace.values[step], 4)))
-        }
+        Stop::Steps => (Role::Warn, format!("not done after {taken}"), "it used all its steps".into()),
         Stop::Stalled => (Role::Warn, format!("stalled after {taken}"), "its moves became too small".into()),
         Stop::Cycles => (Role::Bad, format!("cycles, seen in {taken}"), "it came back to an earlier point".into()),
         Stop::Diverged => (Role::Bad, format!("diverged in {taken}"), "its moves kept growing".into()),
@@ -75,7 +79,11 @@ fn outcome(bench: &Bench, Run { plan, trace }: &Run, step: usize) -> [Line; 3] {
     let place = match (trace.stop, bench.arrival(trace)) {
         (Stop::Diverged, _) => String::new(),
         (Stop::Converged | Stop::Stalled | Stop::Steps, Some(point)) => {
-            format!("near {} {}", class_key(Some(point.class), false, Palette::default()).1, flat_point_text(point))
+            format!(
+                "near {} {}",
+                class_key(Some(point.class), false, Palette::default()).1,
+                flat_point_text(&bench.setup.f, point)
+            )
         }
         _ => here,
     };
@@ -164,7 +172,8 @@ pub fn flat_points(bench: &Bench, width: usize, palette: Palette) -> Vec<Line> {
         } else {
             format!("f ≈ {}", short(point.value.value(), 4))
         };
-        let cells = [format!("{glyph} {class}").into(), flat_point_text(point).into(), Role::Muted.line(value)];
+        let cells =
+            [format!("{glyph} {class}").into(), flat_point_text(&bench.setup.f, point).into(), Role::Muted.line(value)];
         table.row(cells.into_iter().take(if width < 44 { 2 } else { 3 }));
     }
     let note = match (survey.complete && survey.searched.is_none(), survey.points.is_empty()) {
