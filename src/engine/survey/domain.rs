@@ -27,6 +27,13 @@ pub fn has_gradient(f: &Function, at: &Point) -> bool {
         && ring(at, 1e-7).all(|near| value.first(&near).is_finite())
 }
 
+/// Whether f is undefined wherever this variable is zero or less.
+pub fn must_be_positive(f: &Function, axis: usize) -> bool {
+    let mut half = vec![Interval::EVERYTHING; f.dimension()];
+    half[axis].high = 0.0;
+    f.tape().evaluator().first(&half).is_empty()
+}
+
 /// Every part must be finite, since e^(−1/x²) and atan(1/x) hide their poles.
 fn is_defined(f: &Function, at: &Point) -> bool {
     let fails = |part: &Expr| {

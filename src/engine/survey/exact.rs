@@ -13,7 +13,7 @@ use crate::maths::algebra::{Budget, Poly, Root, Solution, value_at, zeros};
 use crate::maths::{Builtin, Constant, Expr, Name, Number, Scalar};
 
 /// The budget for a gradient.
-pub const WORK: usize = 200_000_000;
+pub const WORK: usize = 800_000_000;
 
 /// The real solutions of `equations` = 0 that `accept` allows.
 pub fn solve(

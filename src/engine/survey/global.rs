@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use super::domain::must_be_positive;
 use super::{Class, Survey};
 use crate::maths::{Builtin, Expr, Function, Interval, Number, Polynomial, Scalar, Tape};
 
@@ -80,7 +81,7 @@ fn rises_everywhere(polynomial: &Polynomial<Number>, n: usize) -> bool {
 /// In one variable: f is smooth on the whole line, or on x > 0 and undefined elsewhere, and climbs away at both ends.
 fn rises_both_ways(f: &Function, survey: &Survey) -> bool {
     let (mut value, mut slope) = (f.tape().evaluator(), f.gradient_tape().evaluator());
-    let is_one_sided = value.first(&[Interval::new(f64::NEG_INFINITY, 0.0)]).is_empty();
+    let is_one_sided = must_be_positive(f, 0);
     let domain = [Interval::new(if is_one_sided { 1e-100 } else { f64::NEG_INFINITY }, f64::INFINITY)];
     let (Some(first), Some(last)) = (survey.points.first(), survey.points.last()) else { return false };
     let (first, last) = (first.at[0].value(), last.at[0].value());

@@ -1,9 +1,10 @@
 //! The box that is searched.
 
 use super::Point;
+use super::domain::must_be_positive;
 use super::lift::{Lifter, plain};
 use crate::maths::algebra::Budget;
-use crate::maths::{Builtin, Expr, Interval, Name, Number, Scalar};
+use crate::maths::{Builtin, Expr, Function, Interval, Name, Number, Scalar};
 
 /// A box's end with this many decimals is a rounded number: 3.141592653589793 means π.
 const ROUNDED_DENOMINATOR: i64 = 1_000_000_000_000;
@@ -23,8 +24,13 @@ impl Region {
         Self(sides.iter().map(|side| side.map(meant)).collect())
     }
 
-    pub fn cube(radius: i32, dimension: usize) -> Self {
-        Self(vec![[-radius, radius].map(Number::integer); dimension])
+    /// Out to `radius`. A variable that must be positive starts just above zero, where intervals can say little.
+    pub fn cube(f: &Function, radius: i32) -> Self {
+        let side = |axis: usize| {
+            let low = if must_be_positive(f, axis) { Number::fraction(1, 1_000_000) } else { Number::integer(-radius) };
+            [low, Number::integer(radius)]
+        };
+        Self((0..f.dimension()).map(side).collect())
     }
 
     /// One period of each variable that is inside a sine or cosine, and ±10 for the rest. `None` if no variable is.

@@ -7,7 +7,7 @@ use super::region::grid;
 use super::{Findings, Point, Region, distance, domain, exact, is_same};
 use crate::maths::algebra::Budget;
 use crate::maths::matrix::determinant;
-use crate::maths::{Expr, Function, Interval, Number, TooLarge};
+use crate::maths::{Builtin, Expr, Function, Interval, Number, TooLarge};
 
 /// The budget for the main box, in interval operations for each variable.
 const WORK: usize = 3_000_000;
@@ -42,7 +42,7 @@ pub fn extend(f: &Function, found: Findings) -> Result<Findings, TooLarge> {
         search.settle(&region);
     } else {
         let cubes =
-            [(10, WORK), (100, WORK / 5), (1000, WORK / 5)].map(|(radius, work)| (Region::cube(radius, n), work));
+            [(10, WORK), (100, WORK / 5), (1000, WORK / 5)].map(|(radius, work)| (Region::cube(f, radius), work));
         let finished = cubes.into_iter().take_while(|(cube, work)| search.exhaust(&cube.intervals(), *work)).last();
         search.scatter();
         let Findings { points, on_curve, .. } = &search.found;
@@ -54,7 +54,7 @@ pub fn extend(f: &Function, found: Findings) -> Result<Findings, TooLarge> {
 }
 
 fn systems(f: &Function) -> Result<Vec<System>, TooLarge> {
-    let budget = Budget::new(exact::WORK / 20);
+    let budget = Budget::new(exact::WORK / 100);
     let factors = |slope: &Expr| {
         let formula = [plain(slope)];
         let mut lifter = Lifter::new(&formula, f.variables(), &budget);
@@ -69,6 +69,12 @@ fn systems(f: &Function) -> Result<Vec<System>, TooLarge> {
         choices = choices.into_iter().map(|factors| vec![Expr::product(factors)]).collect();
     }
     grid(&choices).iter().map(|equations| System::new(equations, f.variables())).collect()
+}
+
+/// Whether an exponential here is so small or large that the terms beside it are lost in rounding.
+fn has_faded_term(f: &Function, at: &Point) -> bool {
+    let is_extreme = |part: &Expr| matches!(part, Expr::Call(Builtin::Exp, inner) if inner.at(f.variables(), at).value().abs() > 25.0);
+    plain(f.expr()).any(&is_extreme)
 }
 
 impl Search<'_> {
@@ -164,7 +170,8 @@ impl Search<'_> {
     fn study(&mut self, x: &[f64], newton: &mut Newton, alone: &mut Vec<Point>) {
         let rough = |x: &[f64]| -> Point { x.iter().map(|x| Number::within(*x, 1e-14 * x.abs().max(1e-3))).collect() };
         let at = rough(x);
-        if alone.iter().any(|old| distance(old, &at) < BLUR)
+        if has_faded_term(self.f, &at)
+            || alone.iter().any(|old| distance(old, &at) < BLUR)
             || !self.is_wanted(&at) && !self.is_wanted(&sharpened(self.f, x))
         {
             return;

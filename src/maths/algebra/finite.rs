@@ -4,7 +4,7 @@ use dashu_int::ops::Abs;
 use dashu_ratio::{RBig, Relaxed};
 
 use super::ideal::Ideal;
-use super::sturm::{PRECISION, roots};
+use super::roots::{PRECISION, roots};
 use super::{Budget, Poly, Root, SLOTS};
 use crate::maths::{Interval, Scalar};
 
@@ -57,7 +57,7 @@ pub(super) fn solve(equations: &[Poly], ideal: &Ideal, unknowns: &[usize], budge
     // Each combination so far: which root it takes for each unknown, and the same as intervals.
     let mut combinations = vec![(Vec::new(), [Interval::point(0.0); SLOTS])];
     for (place, slot) in unknowns.iter().enumerate() {
-        let values = roots(ideal.eliminant(*slot, budget)?, budget)?;
+        let values = roots(&ideal.eliminant(*slot, budget)?, budget)?;
         let is_ready =
             |equation: &&Poly| equation.uses(*slot) && !unknowns[place + 1..].iter().any(|later| equation.uses(*later));
         let sieves: Vec<_> = equations.iter().filter(is_ready).map(Sieve::new).collect();

@@ -1,10 +1,11 @@
 //! Gröbner bases over the integers, in graded reverse lexicographic order.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::IBig;
 
-use super::{Budget, Poly, SLOTS, gcd, make_primitive, product_cost};
+use super::modular::{Echelon, Prime, Vector, relation};
+use super::{Budget, Poly, SLOTS, gcd, lcm, make_primitive, product_cost};
 
 /// The total degree times 2¹¹², less the exponents packed a byte each.
 /// So monomials multiply by adding, and their order is that of the integers.
@@ -21,11 +22,15 @@ impl Monomial {
     fn of(powers: impl IntoIterator<Item = u32>) -> Option<Self> {
         let each = |(slot, power): (usize, u32)| i128::from(power) * Self::unknown(slot).0;
         let monomial = Self(powers.into_iter().enumerate().map(each).sum());
-        (monomial.0 <= DEGREE_LIMIT << DEGREE_SHIFT).then_some(monomial)
+        (monomial.degree() <= DEGREE_LIMIT).then_some(monomial)
     }
 
     fn unknown(slot: usize) -> Self {
         Self((1 << DEGREE_SHIFT) - (1 << (8 * slot)))
+    }
+
+    fn degree(self) -> i128 {
+        (self.0 + self.packed()) >> DEGREE_SHIFT
     }
 
     fn packed(self) -> i128 {
@@ -33,7 +38,7 @@ impl Monomial {
     }
 
     fn powers(self) -> impl Iterator<Item = u32> {
-        self.packed().to_le_bytes().into_iter().take(SLOTS).map(u32::from)
+        self.packed().to_le_bytes().into_iter().take(SLOTS + 1).map(u32::from)
     }
 
     fn divides(self, other: Self) -> bool {
@@ -48,12 +53,11 @@ impl Monomial {
 
 /// Terms from the highest down.
 type Row = Vec<(Monomial, IBig)>;
+/// Two rows, after the monomial at which their leading terms meet.
+type Pair = (Monomial, usize, usize);
 
 fn row_of(polynomial: &Poly, budget: &Budget) -> Option<Row> {
-    let scale = polynomial.terms.values().try_fold(IBig::ONE, |scale, coefficient| {
-        let bottom = IBig::from(coefficient.denominator().clone());
-        Some(&scale / gcd(&scale, &bottom, budget)? * bottom)
-    })?;
+    let scale = lcm(polynomial.terms.values().map(|c| c.denominator().clone().into()), budget)?;
     let terms = polynomial.terms.iter().map(|(powers, coefficient)| {
         Some((Monomial::of(powers.iter().copied())?, &scale / coefficient.denominator() * coefficient.numerator()))
     });
@@ -64,7 +68,7 @@ fn row_of(polynomial: &Poly, budget: &Budget) -> Option<Row> {
 
 fn poly_of(row: &Row) -> Poly {
     Poly::from_terms(
-        row.iter().map(|(monomial, coefficient)| (monomial.powers().collect(), coefficient.clone().into())),
+        row.iter().map(|(monomial, coefficient)| (monomial.powers().take(SLOTS).collect(), coefficient.clone().into())),
     )
 }
 
@@ -94,51 +98,41 @@ fn cancel(row: Row, place: usize, by: &Row, budget: &Budget) -> Option<Row> {
     Some(sum)
 }
 
-/// Cancels every term from `place` on that `canceller` has a row for.
-fn reduce<'a>(
-    mut row: Row,
-    mut place: usize,
-    canceller: impl Fn(Monomial) -> Option<&'a Row>,
-    budget: &Budget,
-) -> Option<Row> {
-    let mut steps = 0;
-    while let Some((monomial, _)) = row.get(place) {
-        let Some(by) = canceller(*monomial) else {
-            place += 1;
-            continue;
-        };
-        row = cancel(row, place, by, budget)?;
-        steps += 1;
-        if steps % 8 == 0 {
-            make_primitive(row.iter_mut().map(|term| &mut term.1), budget)?;
-        }
-    }
-    make_primitive(row.iter_mut().map(|term| &mut term.1), budget)?;
-    Some(row)
-}
-
 /// All the consequences of some equations.
 pub(super) struct Ideal {
     rows: Vec<Row>,
+
     /// The rows that make up the reduced basis. The others have a leading monomial that a later row's divides.
     basis: Vec<usize>,
 }
 
 impl Ideal {
-    /// Buchberger's algorithm, taking the lowest pair first.
+    /// One more variable raises every term to the same degree while the work is done. Otherwise numbers can swell without end.
     pub fn new(equations: &[Poly], budget: &Budget) -> Option<Self> {
+        let rows: Vec<_> = equations.iter().map(|equation| row_of(equation, budget)).collect::<Option<_>>()?;
+        let filler = Monomial::unknown(SLOTS).0;
+        let raised = |row: &Row| {
+            row.iter().map(|(m, c)| (Monomial(m.0 + (row[0].0.degree() - m.degree()) * filler), c.clone())).collect()
+        };
+        let lowered = |row: &Row| {
+            row.iter().map(|(m, c)| (Monomial(m.0 - (m.packed() >> (8 * SLOTS)) * filler), c.clone())).collect()
+        };
+        let homogeneous = Self::of(rows.iter().map(raised).collect(), budget)?;
+        Self::of(homogeneous.rows.iter().map(lowered).collect(), budget)
+    }
+
+    /// Buchberger's algorithm, taking the lowest pair first.
+    fn of(mut rows: Vec<Row>, budget: &Budget) -> Option<Self> {
         let mut ideal = Self { rows: Vec::new(), basis: Vec::new() };
         let mut pairs = BTreeSet::new();
-        let mut rows: Vec<_> = equations.iter().map(|equation| row_of(equation, budget)).collect::<Option<_>>()?;
+
         rows.sort_by_key(|row| row.first().map(|term| term.0));
         for row in rows {
             ideal.insert(row, &mut pairs, budget)?;
         }
         while let Some((lcm, i, j)) = pairs.pop_first() {
             budget.spend(50 * ideal.rows.len())?;
-            let is_done = |a: usize, b: usize| {
-                ideal.lead(a).lcm(ideal.lead(b)).is_some_and(|lcm| !pairs.contains(&(lcm, a.min(b), a.max(b))))
-            };
+            let is_done = |a, b| ideal.pair(a, b).is_some_and(|pair| !pairs.contains(&pair));
             let bridges = |k| k != i && k != j && ideal.lead(k).divides(lcm) && is_done(i, k) && is_done(j, k);
             if !(0..ideal.rows.len()).any(bridges) {
                 let shift = lcm.0 - ideal.lead(i).0;
@@ -149,6 +143,10 @@ impl Ideal {
         Some(ideal)
     }
 
+    fn pair(&self, a: usize, b: usize) -> Option<Pair> {
+        Some((self.lead(a).lcm(self.lead(b))?, a.min(b), a.max(b)))
+    }
+
     fn lead(&self, index: usize) -> Monomial {
         self.rows[index][0].0
     }
@@ -157,25 +155,38 @@ impl Ideal {
         self.basis.iter().map(|index| &self.rows[*index]).find(|row| row[0].0.divides(monomial))
     }
 
-    fn remainder(&self, row: Row, from: usize, budget: &Budget) -> Option<Row> {
+    /// Cancels every term from `place` on that a leading monomial divides.
+    fn remainder(&self, mut row: Row, mut place: usize, budget: &Budget) -> Option<Row> {
         budget.spend(4 * row.len() * self.basis.len())?;
-        reduce(row, from, |monomial| self.divisor(monomial), budget)
-    }
-
-    fn insert(&mut self, row: Row, pairs: &mut BTreeSet<(Monomial, usize, usize)>, budget: &Budget) -> Option<()> {
-        let row = self.remainder(row, 0, budget)?;
-        let Some(&(lead, _)) = row.first() else { return Some(()) };
-        budget.spend(200 * self.rows.len())?;
-        for old in 0..self.rows.len() {
-            let lcm = lead.lcm(self.lead(old))?;
-            // A pair with no variable in common brings nothing new.
-            if lcm.0 != lead.0 + self.lead(old).0 || lead.divides(self.lead(old)) {
-                pairs.insert((lcm, old, self.rows.len()));
+        let mut steps = 0;
+        while let Some((monomial, _)) = row.get(place) {
+            let Some(by) = self.divisor(*monomial) else {
+                place += 1;
+                continue;
+            };
+            row = cancel(row, place, by, budget)?;
+            steps += 1;
+            if steps % 8 == 0 {
+                make_primitive(row.iter_mut().map(|term| &mut term.1), budget)?;
             }
         }
-        self.basis.retain(|old| !lead.divides(self.rows[*old][0].0));
-        self.basis.push(self.rows.len());
+        make_primitive(row.iter_mut().map(|term| &mut term.1), budget)?;
+        Some(row)
+    }
+
+    fn insert(&mut self, row: Row, pairs: &mut BTreeSet<Pair>, budget: &Budget) -> Option<()> {
+        let row = self.remainder(row, 0, budget)?;
+        let Some(&(lead, _)) = row.first() else { return Some(()) };
+        let new = self.rows.len();
+        budget.spend(500 * new)?;
         self.rows.push(row);
+
+        for old in 0..new {
+            // A pair with no variable in common brings nothing new.
+            pairs.extend(Some(self.pair(old, new)?).filter(|pair| pair.0.0 != lead.0 + self.lead(old).0));
+        }
+        self.basis.retain(|old| !lead.divides(self.rows[*old][0].0));
+        self.basis.push(new);
         for old in self.basis.clone() {
             if self.rows[old][1..].iter().any(|term| lead.divides(term.0)) {
                 self.rows[old] = self.remainder(self.rows[old].clone(), 1, budget)?;
@@ -203,27 +214,28 @@ impl Ideal {
 
     /// The lowest polynomial in one unknown alone that follows from a finite ideal, constant term first.
     ///
-    /// Each power of the unknown is reduced by the basis and by the earlier powers, until one leaves nothing.
-    /// A row also records which powers it is made of, as terms below every monomial, which nothing divides.
+    /// It is the first linear relation among the remainders of the unknown's powers.
     pub fn eliminant(&self, slot: usize, budget: &Budget) -> Option<Vec<IBig>> {
-        const RECORD: i128 = i128::MIN / 2;
-        let mut earlier: Vec<Row> = Vec::new();
-        let mut row = vec![(Monomial::ONE, IBig::ONE), (Monomial(RECORD), IBig::ONE)];
+        // Reducing rescales a row. A last term that nothing divides keeps track of by how much.
+        const SCALE: Monomial = Monomial(-1);
+        let (mut columns, mut powers, mut echelon) = (BTreeMap::new(), Vec::new(), Echelon::new(Prime::FIRST));
+        let mut row = vec![(Monomial::ONE, IBig::ONE), (SCALE, IBig::ONE)];
         loop {
-            let canceller =
-                |monomial| self.divisor(monomial).or_else(|| earlier.iter().find(|row| row[0].0 == monomial));
-            let reduced = reduce(row, 0, canceller, budget)?;
-            if reduced[0].0 < Monomial::ONE {
-                let mut coefficients = vec![IBig::ZERO; earlier.len() + 1];
-                for (record, coefficient) in reduced {
-                    coefficients[(record.0 - RECORD) as usize] = coefficient;
-                }
-                return Some(coefficients);
+            row = self.remainder(row, 0, budget)?;
+            let ((_, scale), terms) = row.split_last_mut()?;
+            let mut entries = vec![IBig::ZERO; columns.len()];
+            for (monomial, coefficient) in terms {
+                let column = *columns.entry(*monomial).or_insert(entries.len());
+                entries.resize(columns.len(), IBig::ZERO);
+                entries[column] = coefficient.clone();
+                *monomial =
+                    Some(Monomial(monomial.0 + Monomial::unknown(slot).0)).filter(|m| m.degree() <= DEGREE_LIMIT)?;
             }
-            let step = Monomial::unknown(slot).0;
-            (reduced[0].0.0 + step <= DEGREE_LIMIT << DEGREE_SHIFT).then_some(())?;
-            row = reduced.iter().map(|(m, c)| (Monomial(m.0 + if m.0 < 0 { 1 } else { step }), c.clone())).collect();
-            earlier.push(reduced);
+            budget.spend(20 * entries.len() * powers.len())?;
+            powers.push(Vector { entries, denominator: scale.clone() });
+            if echelon.add(powers.last()?).is_some() {
+                return relation(&powers, budget);
+            }
         }
     }
 }

@@ -4,7 +4,8 @@
 
 mod finite;
 mod ideal;
-mod sturm;
+mod modular;
+mod roots;
 mod zeros;
 
 use std::cell::Cell;
@@ -15,7 +16,7 @@ use dashu_ratio::RBig;
 
 use super::Polynomial;
 pub use finite::{Solution, value_at};
-pub use sturm::Root;
+pub use roots::Root;
 pub use zeros::{Zeros, zeros};
 
 /// How many unknowns a caller may use.
@@ -52,6 +53,10 @@ fn product_cost(a: &IBig, b: &IBig) -> usize {
 fn gcd(a: &IBig, b: &IBig, budget: &Budget) -> Option<IBig> {
     budget.spend(2 * product_cost(a, b) + 100 * words(a).min(words(b)))?;
     Some(a.gcd(b).into())
+}
+
+fn lcm(mut numbers: impl Iterator<Item = IBig>, budget: &Budget) -> Option<IBig> {
+    numbers.try_fold(IBig::ONE, |lcm, n| Some(&lcm / gcd(&lcm, &n, budget)? * n))
 }
 
 /// Divides out the numbers' common factor.

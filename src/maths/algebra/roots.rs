@@ -1,4 +1,4 @@
-//! The real roots of a polynomial in one variable, by Sturm's theorem. Coefficients run from the constant term up.
+//! The real roots of a polynomial in one variable, by Descartes' rule of signs. Coefficients run from the constant term up.
 
 use dashu_int::ops::{Abs, BitTest};
 use dashu_int::{IBig, UBig};
@@ -50,22 +50,28 @@ fn divide(top: &[IBig], bottom: &[IBig], budget: &Budget) -> Option<[Vec<IBig>; 
     Some([quotient, rest])
 }
 
-/// The Sturm sequence of the polynomial with its repeated factors removed, which comes first.
-fn sequence(mut polynomial: Vec<IBig>, budget: &Budget) -> Option<Vec<Vec<IBig>>> {
-    make_primitive(polynomial.iter_mut(), budget)?;
+/// With repeated factors removed.
+fn square_free(polynomial: &[IBig], budget: &Budget) -> Option<Vec<IBig>> {
+    let mut common = polynomial.to_vec();
     let mut next: Vec<_> = polynomial.iter().enumerate().skip(1).map(|(power, c)| c * power).collect();
-    let mut chain = vec![polynomial];
     while !next.is_empty() {
-        let [_, rest] = divide(chain.last()?, &next, budget)?;
-        chain.push(next);
-        next = rest.into_iter().map(|c| -c).collect();
+        let [_, rest] = divide(&common, &next, budget)?;
+        (common, next) = (next, rest);
     }
-    let common = chain.last()?;
-    if common.len() == 1 {
-        return Some(chain);
+    let [mut simple, _] = divide(polynomial, &common, budget)?;
+    make_primitive(simple.iter_mut(), budget)?;
+    Some(simple)
+}
+
+/// p(x + 1).
+fn shifted(mut polynomial: Vec<IBig>) -> Vec<IBig> {
+    for start in (1..polynomial.len()).rev() {
+        for k in start..polynomial.len() {
+            let (lower, upper) = polynomial.split_at_mut(k);
+            lower[k - 1] += &upper[0];
+        }
     }
-    let [simple, _] = divide(&chain[0], common, budget)?;
-    sequence(simple, budget)
+    polynomial
 }
 
 /// The value at top/2^bits, times the power of two that makes it whole.
@@ -76,41 +82,54 @@ fn value(polynomial: &[IBig], top: &IBig, bits: usize, budget: &Budget) -> Optio
     Some(total)
 }
 
-/// The numbers above low/2^bits, up to and including high/2^bits.
+/// The numbers between low/2^bits and high/2^bits.
 struct Cell {
     low: IBig,
     high: IBig,
     bits: usize,
 }
 
-/// The distinct real roots, ascending.
-pub(super) fn roots(polynomial: Vec<IBig>, budget: &Budget) -> Option<Vec<Root>> {
-    let chain = sequence(polynomial, budget)?;
-    let simple = &chain[0];
-    if let [constant, slope] = simple.as_slice() {
+fn fraction(top: IBig, bits: usize) -> RBig {
+    RBig::from_parts(top, UBig::ONE << bits)
+}
+
+/// The distinct real roots.
+pub(super) fn roots(polynomial: &[IBig], budget: &Budget) -> Option<Vec<Root>> {
+    let zeros = polynomial.iter().position(|c| !c.is_zero())?;
+    let polynomial = &polynomial[zeros..];
+    // Removing repeated factors is slow at high degree, and needless unless a real root is repeated.
+    let hopeful = (polynomial.len() > 8).then(|| non_zero_roots(polynomial, 40, budget)).flatten();
+    let mut found = hopeful.or_else(|| non_zero_roots(&square_free(polynomial, budget)?, usize::MAX, budget))?;
+    found.extend((zeros > 0).then(|| Root::exactly(RBig::ZERO)));
+    Some(found)
+}
+
+/// Halves cells until each has one root or none, and gives up past `depth` halvings.
+fn non_zero_roots(polynomial: &[IBig], depth: usize, budget: &Budget) -> Option<Vec<Root>> {
+    if let [constant, slope] = polynomial {
         return Some(vec![Root::exactly(RBig::from_parts_signed(-constant, slope.clone()))]);
     }
-    let sign_changes = |top: &IBig, bits| {
-        let mut signs: Vec<_> =
-            chain.iter().map(|p| Some(value(p, top, bits, budget)?.signum())).collect::<Option<_>>()?;
-        signs.retain(|sign| !sign.is_zero());
-        Some(signs.windows(2).filter(|pair| pair[0] != pair[1]).count())
-    };
     // Fujiwara's bound on the size of a root, as a power of two.
-    let lead = simple.last()?.bit_len();
-    let sizes =
-        simple.iter().rev().enumerate().skip(1).map(|(k, c)| (c.bit_len() + 2).saturating_sub(lead).div_ceil(k));
-    let bound = IBig::ONE << (sizes.max().unwrap_or(0) + 2);
-    let counts = [sign_changes(&-&bound, 0)?, sign_changes(&bound, 0)?];
-    let (mut cells, mut found) = (vec![(Cell { low: -&bound, high: bound, bits: 0 }, counts)], Vec::new());
-    while let Some((cell, [at_low, at_high])) = cells.pop() {
-        if at_low == at_high + 1 && cell.low != -&cell.high {
-            found.push(refine(simple, cell, budget)?);
-        } else if at_low > at_high {
-            let (middle, bits) = (&cell.low + &cell.high, cell.bits + 1);
-            let at_middle = sign_changes(&middle, bits)?;
-            cells.push((Cell { low: middle.clone(), high: cell.high << 1, bits }, [at_middle, at_high]));
-            cells.push((Cell { low: cell.low << 1, high: middle, bits }, [at_low, at_middle]));
+    let (lead, below) = (polynomial.last()?.bit_len(), polynomial.iter().rev().enumerate().skip(1));
+    let bound = 1 + below.map(|(k, c)| (c.bit_len() + 2).saturating_sub(lead).div_ceil(k)).max().unwrap_or(0);
+    // Each cell goes with the polynomial moved and stretched so that the cell is (0, 1).
+    let right: Vec<_> = polynomial.iter().enumerate().map(|(k, c)| c << (bound * k)).collect();
+    let mirror =
+        |p: &[IBig]| p.iter().enumerate().map(|(k, c)| if k % 2 == 0 { c.clone() } else { -c }).collect::<Vec<_>>();
+    let left = mirror(&shifted(mirror(&right)));
+    let (mut cells, mut found) = (vec![(IBig::NEG_ONE, 0, left), (IBig::ZERO, 0, right)], Vec::new());
+    while let Some((index, bits, local)) = cells.pop() {
+        budget.spend(local.len() * local.iter().map(|c| 30 + words(c)).sum::<usize>()).filter(|()| bits < depth)?;
+        let test = shifted(local.iter().rev().cloned().collect());
+        let mut signs: Vec<_> = test.iter().filter(|c| !c.is_zero()).map(IBig::sign).collect();
+        signs.dedup();
+        if signs.len() == 2 && !test[0].is_zero() && !local[0].is_zero() {
+            found.push(refine(polynomial, Cell { low: &index << bound, high: (index + 1) << bound, bits }, budget)?);
+        } else if signs.len() > 1 {
+            let left: Vec<_> = local.iter().enumerate().map(|(k, c)| c << (local.len() - 1 - k)).collect();
+            let (right, middle): (_, IBig) = (shifted(left.clone()), index * 2 + 1);
+            found.extend(right[0].is_zero().then(|| Root::exactly(fraction(&middle << bound, bits + 1))));
+            cells.extend([(&middle - 1, bits + 1, left), (middle, bits + 1, right)]);
         }
     }
     Some(found)
@@ -118,7 +137,6 @@ pub(super) fn roots(polynomial: Vec<IBig>, budget: &Budget) -> Option<Vec<Root>>
 
 /// Narrows a cell with one root. The secant picks one of 2^gain pieces, and the gain doubles whenever it is right.
 fn refine(polynomial: &[IBig], Cell { mut low, mut high, mut bits }: Cell, budget: &Budget) -> Option<Root> {
-    let fraction = |top: IBig, bits: usize| RBig::from_parts(top, UBig::ONE << bits);
     let mut gain = 1;
     loop {
         let (at_low, at_high) = (value(polynomial, &low, bits, budget)?, value(polynomial, &high, bits, budget)?);
