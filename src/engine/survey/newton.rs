@@ -48,7 +48,7 @@ impl<'a> Newton<'a> {
     /// Takes the shortest step that solves the linearised equations, which also leads on to a curve of solutions.
     fn run(&mut self, mut x: Vec<f64>) -> Option<Vec<f64>> {
         let n = x.len();
-        for _ in 0..STEP_LIMIT {
+        for count in 0..STEP_LIMIT {
             self.budget.spend(self.system.cost() / 8 + 40)?;
             let (mut values, mut jacobian) = (Vector4::zeros(), Matrix4::zeros());
             self.values.all(&x).enumerate().for_each(|(row, value)| values[row] = value);
@@ -68,6 +68,8 @@ impl<'a> Newton<'a> {
             if size < 1e-15 {
                 break;
             }
+            // Only a slow approach to a degenerate point is worth all the steps.
+            (count < STEP_LIMIT / 5 || size < 0.02).then_some(())?;
         }
         x.iter().all(|x| x.abs() < 1e15).then_some(x)
     }

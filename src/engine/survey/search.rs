@@ -9,7 +9,7 @@ use crate::maths::algebra::Budget;
 use crate::maths::matrix::determinant;
 use crate::maths::{Builtin, Expr, Function, Interval, Number, TooLarge};
 
-/// The budget for the main box, in interval operations for each variable.
+/// The budget for the main box, in interval operations. It is doubled for more than one variable.
 const WORK: usize = 3_000_000;
 /// The most ways of choosing a factor from each partial derivative that are solved apart.
 const SYSTEM_LIMIT: usize = 16;
@@ -71,6 +71,10 @@ fn systems(f: &Function) -> Result<Vec<System>, TooLarge> {
     grid(&choices).iter().map(|equations| System::new(equations, f.variables())).collect()
 }
 
+fn number(range: Interval) -> Number {
+    if range.holds(0.0) { Number::ZERO } else { Number::within(range.middle(), range.width() / 2.0).tidy() }
+}
+
 /// Whether an exponential here is so small or large that the terms beside it are lost in rounding.
 fn has_faded_term(f: &Function, at: &Point) -> bool {
     let is_extreme = |part: &Expr| matches!(part, Expr::Call(Builtin::Exp, inner) if inner.at(f.variables(), at).value().abs() > 25.0);
@@ -92,7 +96,7 @@ impl Search<'_> {
         let mut is_barren =
             |cell: &[Interval]| value.first(cell).is_empty() || gradient.all(cell).any(|slope| !slope.holds(0.0));
         let step = f.tape().cost() + f.gradient_tape().cost() + 200 + 20 * f.dimension().pow(2);
-        let (mut solutions, mut is_finished, mut share) = (Vec::new(), true, work * f.dimension());
+        let (mut solutions, mut is_finished, mut share) = (Vec::new(), true, work * f.dimension().min(2));
         self.leads.clear();
         for system in &mut self.systems {
             let pruned = system.prune(cell.clone(), &mut is_barren, step, &Budget::new(share));
@@ -113,10 +117,7 @@ impl Search<'_> {
     }
 
     fn add(&mut self, solution: &Cell) {
-        let number = |side: &Interval| {
-            if side.holds(0.0) { Number::ZERO } else { Number::within(side.middle(), side.width() / 2.0).tidy() }
-        };
-        let at: Point = solution.iter().map(number).collect();
+        let at: Point = solution.iter().copied().map(number).collect();
         let is_near = |old: &Point| distance(old, &at) < 1e-3 && is_same(old, &at);
         if !self.found.points.iter().any(|(old, _)| is_near(old)) && self.is_wanted(&at) {
             self.found.points.push((at, None));
@@ -137,9 +138,9 @@ impl Search<'_> {
             };
             (0..n).map(place).collect()
         };
-        let starts: Vec<_> = self.leads.iter().cloned().chain((1..STARTS * n * n).map(start)).collect();
+        let starts: Vec<_> = self.leads.iter().cloned().chain((1..STARTS * n.pow(3)).map(start)).collect();
         let mut systems = std::mem::take(&mut self.systems);
-        let work = WORK * n / 4 / systems.len().max(1);
+        let work = WORK * n * n / 8 / systems.len().max(1);
         let mut degenerate = Vec::new();
         for system in &mut systems {
             let (budget, probing) = (Budget::new(work), Budget::new(work));
@@ -168,7 +169,9 @@ impl Search<'_> {
 
     /// Decides whether a degenerate solution is alone or on a curve.
     fn study(&mut self, x: &[f64], newton: &mut Newton, alone: &mut Vec<Point>) {
-        let rough = |x: &[f64]| -> Point { x.iter().map(|x| Number::within(*x, 1e-14 * x.abs().max(1e-3))).collect() };
+        let rough = |x: &[f64]| -> Point {
+            x.iter().map(|x| number(Interval::around(*x, 1e-14 * x.abs().max(1e-3)))).collect()
+        };
         let at = rough(x);
         if has_faded_term(self.f, &at)
             || alone.iter().any(|old| distance(old, &at) < BLUR)

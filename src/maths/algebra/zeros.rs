@@ -3,6 +3,8 @@
 //! The solutions are peeled into smooth layers. On each, the points nearest a fixed centre are finitely many, and
 //! together these landmarks include every isolated solution and a point of every connected piece.
 
+use std::iter;
+
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -24,24 +26,32 @@ pub struct Zeros {
 
 /// The real solutions of `equations`, as far as the budget goes. Infinitely many are studied only if `study_curves`.
 pub fn zeros(equations: &[Poly], unknowns: &[usize], study_curves: bool, budget: &Budget) -> Zeros {
-    let mut peeler = Peeler { unknowns, budget, found: Zeros::default(), undecided: Vec::new() };
-    let mut whole = peeler.peel(equations, study_curves).is_some();
-    let Peeler { mut found, undecided, .. } = peeler;
-    let landmarks = [found.isolated.as_slice(), &found.on_curve, &undecided].concat();
-    for point in undecided {
-        let on_sphere = sphere(&point, &landmarks, unknowns, budget).and_then(|sphere| {
-            let mut peeler = Peeler { unknowns, budget, found: Zeros::default(), undecided: Vec::new() };
-            let finished = peeler.peel(&[equations, &[sphere]].concat(), true);
-            let any = [peeler.found.isolated, peeler.found.on_curve, peeler.undecided].concat().pop();
-            (any.is_some() || finished.is_some()).then_some(any)
-        });
-        match on_sphere {
-            Some(Some(neighbour)) => found.on_curve.extend([point, neighbour]),
-            Some(None) => found.isolated.push(point),
-            None => whole = false,
+    let mut found = Zeros { whole: true, ..Zeros::default() };
+    // Landmarks that are alone in their layer, though an earlier layer may run up to them.
+    let mut undecided = Vec::new();
+    for (depth, layer) in layers(equations, unknowns, study_curves, budget).enumerate() {
+        match layer {
+            Some(Landmarks::OnCurve(points)) => found.on_curve.extend(points),
+            Some(Landmarks::Alone(points)) if depth == 0 => found.isolated.extend(points),
+            Some(Landmarks::Alone(points)) => undecided.extend(points),
+            None => found.whole = false,
         }
     }
-    Zeros { whole, ..found }
+    let landmarks = [found.isolated.as_slice(), &found.on_curve, &undecided].concat();
+    'points: for point in undecided {
+        let Some(sphere) = sphere(&point, &landmarks, unknowns, budget) else { return Zeros { whole: false, ..found } };
+        for layer in layers(&[equations, &[sphere]].concat(), unknowns, true, budget) {
+            let Some(Landmarks::OnCurve(near) | Landmarks::Alone(near)) = layer else {
+                return Zeros { whole: false, ..found };
+            };
+            if let Some(neighbour) = near.into_iter().next() {
+                found.on_curve.extend([point, neighbour]);
+                continue 'points;
+            }
+        }
+        found.isolated.push(point);
+    }
+    found
 }
 
 /// A small sphere with `point` inside it and the other landmarks outside.
@@ -59,38 +69,37 @@ fn sphere(point: &Solution, landmarks: &[Solution], unknowns: &[usize], budget: 
     })
 }
 
-struct Peeler<'a> {
-    unknowns: &'a [usize],
-    budget: &'a Budget,
-    found: Zeros,
-    /// Landmarks that are alone in their layer, though an earlier layer may run up to them.
-    undecided: Vec<Solution>,
+enum Landmarks {
+    /// All the points of a finite layer.
+    Alone(Vec<Solution>),
+    OnCurve(Vec<Solution>),
 }
 
-impl Peeler<'_> {
-    fn peel(&mut self, equations: &[Poly], study_curves: bool) -> Option<()> {
-        let (unknowns, budget) = (self.unknowns, self.budget);
-        let mut equations = equations.to_vec();
-        for layer in 0.. {
-            let ideal = Ideal::new(&equations, budget)?;
-            let alone = if layer == 0 { &mut self.found.isolated } else { &mut self.undecided };
-            if ideal.is_finite(unknowns) {
-                alone.extend(solve(&equations, &ideal, unknowns, budget)?);
-                break;
-            }
-            study_curves.then_some(())?;
-            equations = ideal.generators();
-            let Layer { pivot, nearest } = Layer::of(&equations, &ideal, unknowns, budget)?;
-            let found = if nearest.is_empty() { alone } else { &mut self.found.on_curve };
-            // One more unknown, the pivot's reciprocal, keeps the pivot from being zero.
-            let non_zero = pivot.product(&Poly::unknown(UNKNOWNS), budget)?.minus(Poly::number(1));
-            let system = [equations.as_slice(), &nearest, &[non_zero]].concat();
-            let landmarks = Ideal::new(&system, budget).filter(|landmarks| landmarks.is_finite(unknowns))?;
-            found.extend(solve(&system, &landmarks, &[unknowns, &[UNKNOWNS]].concat(), budget)?);
-            equations.push(pivot);
+/// Each layer's landmarks. The last is `None` if the rest could not be found.
+fn layers(
+    equations: &[Poly],
+    unknowns: &[usize],
+    study_curves: bool,
+    budget: &Budget,
+) -> impl Iterator<Item = Option<Landmarks>> {
+    let peel = move |equations: Vec<Poly>, rest: &mut Option<Vec<Poly>>| {
+        let ideal = Ideal::new(&equations, budget)?;
+        if ideal.is_finite(unknowns) {
+            return solve(&equations, &ideal, unknowns, budget).map(Landmarks::Alone);
         }
-        Some(())
-    }
+        let equations = study_curves.then(|| ideal.generators())?;
+        let Layer { pivot, nearest } = Layer::of(&equations, &ideal, unknowns, budget)?;
+        // One more unknown, the pivot's reciprocal, keeps the pivot from being zero.
+        let non_zero = pivot.product(&Poly::unknown(UNKNOWNS), budget)?.minus(Poly::number(1));
+        let (system, unknowns) =
+            ([equations.as_slice(), &nearest, &[non_zero]].concat(), [unknowns, &[UNKNOWNS]].concat());
+        let ideal = Ideal::new(&system, budget).filter(|ideal| ideal.is_finite(&unknowns))?;
+        let points = solve(&system, &ideal, &unknowns, budget)?;
+        *rest = Some([equations, vec![pivot]].concat());
+        Some(if nearest.is_empty() { Landmarks::Alone(points) } else { Landmarks::OnCurve(points) })
+    };
+    let mut rest = Some(equations.to_vec());
+    iter::from_fn(move || Some(peel(rest.take()?, &mut rest)))
 }
 
 /// The solutions where `pivot` is not zero, which form a smooth set.
