@@ -49,6 +49,11 @@ impl Interval {
         self.low.midpoint(self.high)
     }
 
+    /// As one number with its error: zero if it holds zero, and a simple fraction if it pins one down.
+    pub fn number(self) -> Number {
+        if self.holds(0.0) { Number::ZERO } else { Number::within(self.middle(), self.width() / 2.0).tidy() }
+    }
+
     /// The largest absolute value.
     pub fn magnitude(self) -> f64 {
         self.low.abs().max(self.high.abs())
@@ -224,8 +229,11 @@ impl Scalar for Interval {
 
     fn pow(self, exponent: Self) -> Self {
         // A negative base has a power only where the exponent is whole.
-        if self.low < 0.0 && exponent.low.ceil() <= exponent.high || self.high == 0.0 {
+        if self.low < 0.0 && exponent.low.ceil() <= exponent.high {
             return Self::EVERYTHING.broken_if(true);
+        }
+        if self.high == 0.0 {
+            return Self::new(0.0, if exponent.low > 0.0 { 0.0 } else { 1.0 }).broken_if(true);
         }
         (exponent * self.apply(Builtin::Ln)).apply(Builtin::Exp)
     }
@@ -249,5 +257,59 @@ impl Scalar for Interval {
             Builtin::Sign => self.with(f(self.low), f(self.high)).broken_if(self.holds(0.0)),
             Builtin::Sigmoid => self.rising(f).meet(Self::new(0.0, 1.0)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+    use strum::VariantArray;
+
+    use super::*;
+    use crate::maths::Constant;
+
+    /// Every operation the evaluator has, on these arguments.
+    fn results<S: Scalar>(x: S, y: S) -> Vec<S> {
+        let mut all = vec![x + y, x - y, x * y, x / y, -x, x.pow(y)];
+        all.extend((-3..=7).map(|exponent| x.powi(exponent)));
+        all.extend((2..=5).map(|degree| x.root(degree)));
+        all.extend(Builtin::VARIANTS.iter().flat_map(|function| [x, x * y].map(|u| u.apply(*function))));
+        all
+    }
+
+    /// An interval, and a point of it that may be an end.
+    fn inhabited() -> impl Strategy<Value = (Interval, f64)> {
+        let number = prop_oneof![-8.0..8.0, (-3..=3).prop_map(f64::from), -900.0..900.0, -1e-9..1e-9];
+        let margin = || prop_oneof![Just(0.0), 0.0..1e-6, 0.0..4.0, Just(f64::INFINITY)];
+        (number, margin(), margin()).prop_map(|(x, below, above)| (Interval::new(x - below, x + above), x))
+    }
+
+    proptest! {
+        #![proptest_config(Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn intervals_enclose_plain_evaluation((xs, x) in inhabited(), (ys, y) in inhabited()) {
+            for (place, (range, value)) in results(xs, ys).into_iter().zip(results(x, y)).enumerate() {
+                prop_assert!(!value.is_finite() || range.holds(value), "operation {place}: {value} is not in {range:?}");
+                prop_assert!(!value.is_nan() || !range.unbroken, "operation {place} is undefined in {range:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn rounding_is_outwards() {
+        let sum = Interval::point(1.0) + Interval::point(1e-30);
+        assert_eq!((sum.low, sum.high), (1.0, 1.0_f64.next_up()));
+        assert!(Interval::of(Constant::Pi.number()).apply(Builtin::Sin).holds(0.0));
+    }
+
+    #[test]
+    fn poles_jumps_and_edges_break_an_interval() {
+        let x = Interval::new(-1.0, 2.0);
+        let broken = [Builtin::Sqrt, Builtin::Ln, Builtin::Tan, Builtin::Asin, Builtin::Sign].map(|f| x.apply(f));
+        assert!(broken.iter().chain([&x.powi(-1)]).all(|range| !range.unbroken && !range.is_empty()));
+        assert!((x.powi(2) + Interval::point(1.0)).apply(Builtin::Ln).unbroken);
+        assert!((-x.powi(2)).apply(Builtin::Ln).is_empty());
     }
 }

@@ -28,7 +28,9 @@ impl Terms {
     pub(super) fn tidiest(&self) -> Expr {
         let others = [self.expanded().map(Self::by_degree), self.factored()];
         // On a tie, the multiplied-out form wins: 2x − 4 rather than 2(x − 2).
-        let candidates = others.into_iter().flatten().chain([self.clone()]).map(|terms| terms.to_expr());
+        let is_exact = |terms: &Self| terms.0.iter().all(|term| term.coefficient.exact().is_some());
+        let faithful = others.into_iter().flatten().filter(|other| is_exact(other) || !is_exact(self));
+        let candidates = faithful.chain([self.clone()]).map(|terms| terms.to_expr());
         candidates.min_by_key(ink).unwrap_or_else(|| self.to_expr())
     }
 

@@ -12,5 +12,6 @@ mod sample_screen;
 mod shell;
 mod store;
 mod store_faults;
+mod survey;
 #[cfg(unix)]
 mod terminal;

@@ -6,14 +6,20 @@ use num_traits::Zero;
 use super::lift::Lifter;
 use super::{Class, FlatPoint, Point, exact, global};
 use crate::maths::algebra::{Budget, Poly, Solution, minor, value_at};
-use crate::maths::{Function, Number, TooLarge, matrix};
+use crate::maths::{Function, Interval, Number, TooLarge, matrix};
 
 pub fn classify(f: &Function, at: &Point, precise: Option<&Solution>) -> Result<FlatPoint, TooLarge> {
-    let hessian = f.hessian_at(at)?;
+    let mut hessian = f.hessian_at(at)?;
+    if precise.is_none() && !f.is_quadratic() && at.iter().any(|x| x.error() > 1e-8 * x.value().abs().max(1.0)) {
+        // A degenerate point whose place is blurred. A curvature that is zero anywhere in the blur is zero.
+        let blur: Vec<_> = at.iter().map(|x| Interval::around(x.value(), 100.0 * x.error())).collect();
+        hessian
+            .iter_mut()
+            .zip(f.hessian_tape()?.evaluator().all(&blur))
+            .for_each(|(entry, range)| *entry = range.number());
+    }
     let mut eigenvalues = matrix::eigenvalues(&hessian).unwrap_or_default();
-    if eigenvalues.iter().any(Zero::is_zero)
-        && f.hessian_tape()?.evaluator::<Number>().all(at).any(|entry| entry.exact().is_none() || !entry.is_zero())
-    {
+    if eigenvalues.iter().any(Zero::is_zero) && f.polynomial().is_some() {
         eigenvalues = precise.and_then(|point| with_small_ones(f, point, &eigenvalues)).unwrap_or(eigenvalues);
     }
     let (value, mut class) = (f.value_at(at), Class::of(&eigenvalues));
@@ -34,7 +40,7 @@ fn with_small_ones(f: &Function, point: &Solution, rough: &[Number]) -> Option<V
     let mut lifter = Lifter::new(&[], f.variables(), &budget);
     let rows = f.hessian().ok()?.row_iter().map(|row| row.iter().map(|entry| lifter.lift(entry)).collect());
     let hessian: Vec<Vec<Poly>> = rows.collect::<Option<_>>()?;
-    (lifter.atoms.len() == n && f.polynomial().is_some()).then_some(())?;
+    (lifter.atoms.len() == n).then_some(())?;
     let minors = |size: usize| {
         let mut subsets = (0..1_u32 << n).filter(|subset| subset.count_ones() as usize == size);
         let sum = subsets.try_fold(Poly::number(0), |sum, subset| {

@@ -14,10 +14,7 @@ pub fn has_gradient(f: &Function, at: &Point) -> bool {
         return true;
     }
     // Intervals are not upset by overflow, so they go first.
-    let beside: Vec<_> = at.iter().map(|x| Interval::of(*x) + Interval::around(0.0, f64::MIN_POSITIVE)).collect();
-    if f.tape().evaluator().first(&beside).unbroken
-        && f.gradient_tape().evaluator().all(&beside).all(|slope| slope.unbroken)
-    {
+    if is_smooth_near(f, at, f64::MIN_POSITIVE) {
         return true;
     }
     let mut value = f.tape().evaluator();
@@ -25,6 +22,12 @@ pub fn has_gradient(f: &Function, at: &Point) -> bool {
         && f.gradient_at(at).iter().all(|slope| slope.is_finite())
         && !f.has_corner_at(at)
         && ring(at, 1e-7).all(|near| value.first(&near).is_finite())
+}
+
+/// Whether intervals show that f has a continuous gradient for this far all round.
+pub fn is_smooth_near(f: &Function, at: &Point, radius: f64) -> bool {
+    let near: Vec<_> = at.iter().map(|x| Interval::of(*x) + Interval::around(0.0, radius)).collect();
+    f.tape().evaluator().first(&near).unbroken && f.gradient_tape().evaluator().all(&near).all(|slope| slope.unbroken)
 }
 
 /// Whether f is undefined wherever this variable is zero or less.
@@ -67,9 +70,9 @@ pub fn corners(f: &Function, region: Option<&Region>) -> (Vec<Point>, bool) {
         systems.push([kinks, smooth].concat());
     }
     let is_corner = |at: &Point| is_defined(f, at) && !has_gradient(f, at);
-    let solved =
-        systems.iter().flat_map(|system| exact::solve(system, f.variables(), region, &is_corner, CORNER_WORK).points);
-    let mut corners: Vec<_> = solved.map(|(at, _)| at).collect();
+    let solved = systems.iter().map(|system| exact::solve(system, f.variables(), region, &is_corner, CORNER_WORK));
+    let mut corners: Vec<_> =
+        solved.flat_map(|found| found.points.into_iter().map(|(at, _)| at).chain(found.guesses)).collect();
     corners.sort();
     corners.dedup_by(|a, b| is_same(a, b));
 

@@ -40,7 +40,7 @@ struct Lifted<'a> {
     sources: Vec<usize>,
     /// The equations leave out a link between atoms, such as x and eˣ, so they may have solutions to spare.
     is_loose: bool,
-    /// A fraction stands in for a number such as π. That finds solutions, but proves nothing.
+    /// A fraction stands in for a number such as π. That gives good guesses, but it can split a double root or lose it.
     has_stand_in: bool,
 }
 
@@ -122,8 +122,12 @@ impl<'a> Lifted<'a> {
             if conditions(solution)?.iter().all(|value| *value >= RBig::ZERO) {
                 for at in points(solution)?.into_iter().filter(is_solution) {
                     // Both signs of a quantity that is zero lead to the same point.
-                    if self.conditions.is_empty() || !found.points.iter().any(|(old, _)| is_same(old, &at)) {
-                        found.points.push((at, (!self.has_stand_in).then(|| solution.clone())));
+                    let is_repeat =
+                        !self.conditions.is_empty() && found.points.iter().any(|(old, _)| is_same(old, &at));
+                    if self.has_stand_in {
+                        found.guesses.push(at);
+                    } else if !is_repeat {
+                        found.points.push((at, Some(solution.clone())));
                     }
                 }
             }
@@ -137,7 +141,7 @@ impl<'a> Lifted<'a> {
         }
         // A curve whose landmarks are all out of bounds may still pass through.
         found.complete &= zeros.on_curve.is_empty() || !found.on_curve.is_empty();
-        let everything = || found.points.iter().map(|(at, _)| at).chain(&found.on_curve);
+        let everything = || found.points.iter().map(|(at, _)| at).chain(&found.on_curve).chain(&found.guesses);
         found.searched = region.cloned().or(period.filter(|_| everything().count() > 0).map(|mut period| {
             everything().for_each(|at| period.stretch_to(at));
             period

@@ -55,7 +55,9 @@ impl Lifter<'_> {
         let shared: Vec<_> =
             (0..self.atoms.len()).map(|slot| (slot, shared(slot))).filter(|(_, power)| *power > 0).collect();
         let rest = Poly::from_terms(polynomial.terms.into_iter().map(|(mut powers, coefficient)| {
-            shared.iter().for_each(|(slot, power)| powers[*slot] -= power);
+            for (slot, power) in &shared {
+                powers[*slot] -= power;
+            }
             (powers, coefficient)
         }));
         let atoms = shared.iter().map(|(slot, _)| Poly::unknown(*slot));

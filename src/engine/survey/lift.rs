@@ -12,6 +12,8 @@ use crate::maths::{Builtin, Constant, Expr, Name, Number, Polynomial, Scalar};
 const LARGEST_MULTIPLE: i64 = 24;
 /// A constant is left inside an exponential beyond this, where it would come near overflowing alone.
 const LARGEST_EXPONENT: f64 = 200.0;
+/// A function of a formula with more symbols than this is left as it is.
+const LARGEST_ARGUMENT: usize = 200;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
@@ -59,6 +61,8 @@ pub fn plain(expr: &Expr) -> Expr {
         let (one, exp) = (Expr::from(1), of(Builtin::Exp));
         match function {
             Builtin::Sqrt => (**u).clone().pow(Number::fraction(1, 2).into()),
+            // The rest repeat their argument, so a deep nest of them would double in size at each level.
+            _ if u.size() > LARGEST_ARGUMENT => part,
             Builtin::Abs => of(Builtin::Sign) * (**u).clone(),
             Builtin::Tan => of(Builtin::Sin) / of(Builtin::Cos),
             Builtin::Sec => one / of(Builtin::Cos),
@@ -81,6 +85,9 @@ struct Argument {
 
 impl Argument {
     fn of(expr: &Expr, variables: &[Name]) -> Option<Self> {
+        let is_long_to_expand =
+            |part: &Expr| matches!(part, Expr::Power(pair) if pair[0].size() > 1 && pair[1] != 2.into());
+        (expr.size() <= LARGEST_ARGUMENT && !expr.any(&is_long_to_expand)).then_some(())?;
         let mut parts = Self { constant: Number::ZERO, slopes: Vec::new(), higher_terms: Vec::new() };
         for (powers, coefficient) in Polynomial::of(expr, variables)?.terms {
             match powers.iter().sum() {
@@ -115,7 +122,9 @@ impl<'a> Lifter<'a> {
                 }
             }
         };
-        formulas.iter().for_each(|formula| formula.visit(&mut note_units));
+        for formula in formulas {
+            formula.visit(&mut note_units);
+        }
         let atoms = variables.iter().enumerate().map(|(i, name)| Atom::new(name.into(), Kind::Variable(i)));
         Self { atoms: atoms.collect(), variables, units, budget }
     }

@@ -94,11 +94,13 @@ struct Findings {
     /// Each isolated point, with its coordinates to many more digits where algebra gave them.
     points: Vec<(Point, Option<Solution>)>,
     on_curve: Vec<Point>,
+    /// Places that are probably critical points, or very near them.
+    guesses: Vec<Point>,
     complete: bool,
     searched: Option<Region>,
 }
 
-/// The critical points of `f` in `region`, edges included, or everywhere.
+/// The critical points of `f` everywhere, or in `region`: a low and a high for each variable, both included.
 pub fn survey(f: &Function, region: Option<&[[Number; 2]]>) -> Result<Survey, SurveyError> {
     if !f.is_quadratic() && f.dimension() > VARIABLE_LIMIT {
         return Err(SurveyError::TooManyVariables(f.dimension()));

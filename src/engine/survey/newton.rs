@@ -37,7 +37,7 @@ impl<'a> Newton<'a> {
     }
 
     pub fn land(&mut self, start: Vec<f64>) -> Option<Landing> {
-        let x = self.run(start)?;
+        let x = if self.is_flat(&start, BLUR) { start } else { self.run(start)? };
         self.budget.spend(4 * self.system.cost() + 500)?;
         self.system
             .confirm(&x)
@@ -71,7 +71,7 @@ impl<'a> Newton<'a> {
             // Only a slow approach to a degenerate point is worth all the steps.
             (count < STEP_LIMIT / 5 || size < 0.02).then_some(())?;
         }
-        x.iter().all(|x| x.abs() < 1e15).then_some(x)
+        Some(x)
     }
 
     /// Whether each equation is zero here to within rounding, and clearly not zero on both sides.
@@ -109,26 +109,21 @@ impl<'a> Newton<'a> {
 }
 
 /// A degenerate point, moved to simple fractions or multiples of π if f is flat there too.
-pub fn sharpened(f: &Function, x: &[f64]) -> Point {
-    let simple = |x: f64| {
+/// `None` if it cannot be told from a nearby pole or hole, as with sin(x)/x at 0.
+pub fn sharpened(f: &Function, x: &[f64]) -> Option<Point> {
+    let simple = |x: f64, reach: f64| {
         let nearest = |unit: Number| Number::fraction((12.0 * x / unit.value()).round() as i128, 12) * unit;
         let [fraction, angle] = [Number::ONE, Constant::Pi.number()].map(nearest);
-        if (angle.value() - x).abs() < (fraction.value() - x).abs() { angle } else { fraction }
+        let best = if (angle.value() - x).abs() < (fraction.value() - x).abs() { angle } else { fraction };
+        ((best.value() - x).abs() < reach).then_some(best)
     };
-    let blurred = |x: f64| Number::within(x, 1e-7 * x.abs().max(1.0));
-    let within = |reach: f64| {
-        x.iter()
-            .map(|x| {
-                Some(simple(*x))
-                    .filter(|near| (near.value() - x).abs() < reach)
-                    .unwrap_or(Number::within(*x, 1e-14 * x.abs()))
-            })
-            .collect()
+    let moved = |reach: f64| {
+        let at: Point = x.iter().map(|x| simple(*x, reach).unwrap_or(Number::within(*x, 1e-14 * x.abs()))).collect();
+        let is_flat = f.gradient_at(&at).iter().all(Zero::is_zero) && domain::has_gradient(f, &at);
+        (is_flat && x.iter().any(|x| simple(*x, reach).is_some())).then_some(at)
     };
-    let is_flat = |at: &Point| {
-        at.iter().zip(x).any(|(a, x)| a.exact().is_some() || a.value() != *x)
-            && f.gradient_at(at).iter().all(Zero::is_zero)
-            && domain::has_gradient(f, at)
-    };
-    [BLUR, 1e-4, 1e-7].into_iter().map(within).find(is_flat).unwrap_or_else(|| x.iter().copied().map(blurred).collect())
+    [BLUR, 1e-4, 1e-7].into_iter().find_map(moved).or_else(|| {
+        let blurred = x.iter().map(|x| Number::within(*x, 1e-7 * x.abs().max(1.0))).collect();
+        Some(blurred).filter(|at| domain::is_smooth_near(f, at, BLUR))
+    })
 }

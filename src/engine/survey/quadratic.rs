@@ -40,7 +40,7 @@ pub fn solve(f: &Function, region: Option<&Region>) -> Option<Findings> {
         Some(point).filter(|point| region.is_none_or(|region| region.holds(point)))
     };
     let mut found = Findings { complete: true, searched: region.cloned(), ..Findings::default() };
-    if solved.len() == n {
+    if solved.len() == n && n > 0 {
         found.points.extend(with_free(Number::ZERO).map(|point| (point, None)));
     } else if (solved.len()..n).all(|row| system[(row, n)].is_zero()) {
         found.on_curve.extend([Number::ZERO, Number::ONE].into_iter().filter_map(with_free));

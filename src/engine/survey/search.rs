@@ -3,11 +3,11 @@
 use super::boxes::{Cell, System, centre};
 use super::lift::{Lifter, plain};
 use super::newton::{BLUR, Landing, Newton, sharpened};
-use super::region::grid;
+use super::region::{floats, grid};
 use super::{Findings, Point, Region, distance, domain, exact, is_same};
 use crate::maths::algebra::Budget;
 use crate::maths::matrix::determinant;
-use crate::maths::{Builtin, Expr, Function, Interval, Number, TooLarge};
+use crate::maths::{Builtin, Expr, Function, Interval, TooLarge};
 
 /// The budget for the main box, in interval operations. It is doubled for more than one variable.
 const WORK: usize = 3_000_000;
@@ -71,10 +71,6 @@ fn systems(f: &Function) -> Result<Vec<System>, TooLarge> {
     grid(&choices).iter().map(|equations| System::new(equations, f.variables())).collect()
 }
 
-fn number(range: Interval) -> Number {
-    if range.holds(0.0) { Number::ZERO } else { Number::within(range.middle(), range.width() / 2.0).tidy() }
-}
-
 /// Whether an exponential here is so small or large that the terms beside it are lost in rounding.
 fn has_faded_term(f: &Function, at: &Point) -> bool {
     let is_extreme = |part: &Expr| matches!(part, Expr::Call(Builtin::Exp, inner) if inner.at(f.variables(), at).value().abs() > 25.0);
@@ -117,7 +113,7 @@ impl Search<'_> {
     }
 
     fn add(&mut self, solution: &Cell) {
-        let at: Point = solution.iter().copied().map(number).collect();
+        let at: Point = solution.iter().copied().map(Interval::number).collect();
         let is_near = |old: &Point| distance(old, &at) < 1e-3 && is_same(old, &at);
         if !self.found.points.iter().any(|(old, _)| is_near(old)) && self.is_wanted(&at) {
             self.found.points.push((at, None));
@@ -138,7 +134,14 @@ impl Search<'_> {
             };
             (0..n).map(place).collect()
         };
-        let starts: Vec<_> = self.leads.iter().cloned().chain((1..STARTS * n.pow(3)).map(start)).collect();
+        let starts: Vec<_> = self
+            .found
+            .guesses
+            .iter()
+            .map(floats)
+            .chain(self.leads.clone())
+            .chain((1..STARTS * n.pow(3)).map(start))
+            .collect();
         let mut systems = std::mem::take(&mut self.systems);
         let work = WORK * n * n / 8 / systems.len().max(1);
         let mut degenerate = Vec::new();
@@ -170,19 +173,17 @@ impl Search<'_> {
     /// Decides whether a degenerate solution is alone or on a curve.
     fn study(&mut self, x: &[f64], newton: &mut Newton, alone: &mut Vec<Point>) {
         let rough = |x: &[f64]| -> Point {
-            x.iter().map(|x| number(Interval::around(*x, 1e-14 * x.abs().max(1e-3)))).collect()
+            x.iter().map(|x| Interval::around(*x, 1e-14 * x.abs().max(1e-3)).number()).collect()
         };
         let at = rough(x);
-        if has_faded_term(self.f, &at)
-            || alone.iter().any(|old| distance(old, &at) < BLUR)
-            || !self.is_wanted(&at) && !self.is_wanted(&sharpened(self.f, x))
-        {
+        if has_faded_term(self.f, &at) || alone.iter().any(|old| distance(old, &at) < BLUR) {
             return;
         }
+        let Some(sharp) = sharpened(self.f, x).filter(|sharp| self.is_wanted(sharp)) else { return };
         match newton.neighbour(x).map(|next| rough(&next)) {
             Some(next) if self.is_wanted(&at) && self.is_wanted(&next) => self.found.on_curve.extend([at, next]),
             None if newton.has_budget() && !self.found.points.iter().any(|(old, _)| distance(old, &at) < BLUR) => {
-                alone.extend(Some(sharpened(self.f, x)).filter(|at| self.is_wanted(at)));
+                alone.push(sharp);
             }
             _ => {}
         }

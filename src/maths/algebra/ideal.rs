@@ -1,5 +1,6 @@
 //! Gröbner bases over the integers, in graded reverse lexicographic order.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use dashu_int::IBig;
@@ -62,7 +63,7 @@ fn row_of(polynomial: &Poly, budget: &Budget) -> Option<Row> {
         Some((Monomial::of(powers.iter().copied())?, &scale / coefficient.denominator() * coefficient.numerator()))
     });
     let mut row: Row = terms.collect::<Option<_>>()?;
-    row.sort_by(|a, b| b.0.cmp(&a.0));
+    row.sort_by_key(|term| Reverse(term.0));
     Some(row)
 }
 
@@ -227,7 +228,7 @@ impl Ideal {
             for (monomial, coefficient) in terms {
                 let column = *columns.entry(*monomial).or_insert(entries.len());
                 entries.resize(columns.len(), IBig::ZERO);
-                entries[column] = coefficient.clone();
+                entries[column].clone_from(coefficient);
                 *monomial =
                     Some(Monomial(monomial.0 + Monomial::unknown(slot).0)).filter(|m| m.degree() <= DEGREE_LIMIT)?;
             }
