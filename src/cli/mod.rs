@@ -1,5 +1,6 @@
 //! The commands, a file each. A new command is a new file and a line in [`COMMANDS`].
 
+mod check;
 mod failure;
 mod grade;
 mod lab;
@@ -19,7 +20,7 @@ struct Subcommand {
     run: fn(&ArgMatches, &Shell) -> Result<(), Failure>,
 }
 
-const COMMANDS: &[Subcommand] = &[lab::LAB, solve::SOLVE, grade::GRADE, manual::COMPLETIONS, manual::MAN];
+const COMMANDS: &[Subcommand] = &[lab::LAB, solve::SOLVE, grade::GRADE, check::CHECK, manual::COMPLETIONS, manual::MAN];
 
 pub fn command() -> Command {
     Command::new("downhill")

@@ -31,6 +31,11 @@ impl Shell {
         Ok(io::stdout().write_all(self.printer.render(lines).as_bytes())?)
     }
 
+    /// To standard error, where a failure to write has nowhere to be reported.
+    pub fn warn(&self, lines: &[Line]) {
+        drop(io::stderr().write_all(Printer::for_stderr(self.charset).render(lines).as_bytes()));
+    }
+
     pub fn print_json(value: &impl Serialize) -> Result<(), Failure> {
         let mut out = BufWriter::new(io::stdout().lock());
         serde_json::to_writer(&mut out, value).map_err(io::Error::from)?;
@@ -42,6 +47,10 @@ impl Shell {
     pub fn home() -> Option<PathBuf> {
         let chosen = std::env::var_os("DOWNHILL_HOME").filter(|path| !path.is_empty()).map(PathBuf::from);
         chosen.or_else(|| Some(etcetera::choose_base_strategy().ok()?.data_dir().join("downhill")))
+    }
+
+    pub fn lesson_folder() -> Option<PathBuf> {
+        Some(Self::home()?.join("lessons"))
     }
 
     pub fn store() -> Store {

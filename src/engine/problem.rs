@@ -82,9 +82,14 @@ impl Problem {
     }
 
     pub fn statement(&self) -> String {
+        format!("{} {}", self.task.setting(), self.question()).trim().to_owned()
+    }
+
+    /// The part of the statement that says what to find.
+    pub fn question(&self) -> String {
         let report = self.report.iter().map(|formulas| format!("Then give {} there.", tuple(formulas)));
-        let sentences: Vec<_> = [self.task.setting(), self.task.question()].into_iter().chain(report).collect();
-        sentences.join(" ").trim().to_owned()
+        let sentences: Vec<_> = [self.task.question()].into_iter().chain(report).collect();
+        sentences.join(" ")
     }
 
     pub fn slips(&self) -> Vec<Slip> {

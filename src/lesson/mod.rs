@@ -1,3 +1,52 @@
-//! The lesson format: pages, variants and checks.
+//! The lesson format: pages, variants and checks. `docs/lesson-format.md` describes the files.
+//!
+//! Loading reads only a file's structure. The engine runs when a [`Page`] is drawn, or the lesson is checked.
 
+mod check;
+mod course;
+mod draw;
+mod keys;
 pub mod latex;
+mod page;
+mod picture;
+mod prose;
+mod read;
+mod report;
+mod source;
+mod variants;
+mod vary;
+
+use std::path::{Path, PathBuf};
+
+pub use check::{Checked, Tally};
+pub use course::Course;
+pub use draw::{Body, Drawn, Item};
+pub use page::Page;
+pub use report::{Diagnostic, Report, Severity};
+use source::Source;
+
+#[derive(Debug)]
+pub struct Lesson {
+    pub id: String,
+    pub title: String,
+    /// One line for the home screen. It may be empty.
+    pub summary: String,
+    /// `None` for a built-in lesson.
+    pub path: Option<PathBuf>,
+    pub pages: Vec<Page>,
+}
+
+impl Lesson {
+    pub fn load(path: &Path) -> Result<Self, Report> {
+        read::lesson(Source::load(path)?).whole()
+    }
+
+    /// `name` stands for the file in messages.
+    pub fn parse(name: &str, source: &str) -> Result<Self, Report> {
+        read::lesson(Source::new(name, source)?).whole()
+    }
+
+    pub fn exercises(&self) -> impl Iterator<Item = &Page> {
+        self.pages.iter().filter(|page| page.is_exercise())
+    }
+}

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Charset, Line, Role};
 use crate::engine::{Fields, ProblemError};
+use crate::lesson::Report;
 
 /// Characters of a long text kept on each side of the fault.
 const CONTEXT: usize = 30;
@@ -28,4 +29,21 @@ pub fn problem_error(error: &ProblemError, fields: &Fields, charset: Charset) ->
     }
     lines.extend(error.help.iter().map(|help| Role::Accent.line("help: ").plain(help)));
     lines
+}
+
+/// A lesson's faults, coloured as rustc colours its own.
+pub fn report_lines(report: &Report, width: usize) -> Vec<Line> {
+    let tag = |line: &String| match line.split_once('|') {
+        _ if let Some(message) = line.strip_prefix("error:") => Line::new().bad("error:").strong(message),
+        _ if let Some(message) = line.strip_prefix("warning:") => Role::Accent.line("warning:").strong(message),
+        Some((gutter, carets)) if gutter.trim().is_empty() => Line::new().muted(gutter).muted('|').bad(carets),
+        Some((gutter, text)) if gutter.trim().parse::<usize>().is_ok() => {
+            Line::new().muted(gutter).muted('|').plain(text)
+        }
+        _ if let Some((gutter, help)) = line.split_once("= help:") => {
+            Line::from(gutter).with(Role::Accent, "= help:").plain(help)
+        }
+        _ => line.as_str().into(),
+    };
+    report.lines_within(width).iter().map(tag).collect()
 }

@@ -14,7 +14,7 @@ pub mod working;
 mod wrap;
 
 pub use charset::{Charset, ascii_cell};
-pub use fault::{pointed, problem_error};
+pub use fault::{pointed, problem_error, report_lines};
 pub use markdown::markdown;
 pub use printer::{Printer, colour_is_wanted};
 pub use role::{Background, Look, Role};

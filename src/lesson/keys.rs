@@ -1,0 +1,158 @@
+//! The keys of each table in a lesson file. With the engine's tables of fields, they drive the checks and the schema.
+
+use strum::VariantArray;
+
+use crate::engine::field::{AT, BOX, F, Field, Shape, VARS};
+use crate::engine::kinds::FORMULA;
+use crate::engine::run::Method;
+use crate::engine::run::plan::{START, STEP_TOL, STEPS, TOL};
+use crate::engine::{KINDS, Kind, lab};
+
+pub const FORMAT: i64 = 1;
+pub const PICKS: std::ops::RangeInclusive<usize> = 2..=8;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Key {
+    pub name: &'static str,
+    pub holds: Holds,
+    pub about: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Holds {
+    /// A field of the engine's.
+    Field(Shape),
+    Format,
+    Id,
+    Text,
+    /// A text, or a list of them.
+    Texts,
+    Switch,
+    Pick,
+    Kind,
+    Method,
+    /// `true`, `false` or a condition.
+    Right,
+    Vary,
+    Pages,
+    Options,
+    Plot,
+    Runs,
+}
+
+const fn key(name: &'static str, holds: Holds, about: &'static str) -> Key {
+    Key { name, holds, about }
+}
+
+impl From<&Field> for Key {
+    fn from(field: &Field) -> Self {
+        key(field.name, Holds::Field(field.shape), field.about)
+    }
+}
+
+pub const LESSON: &[Key] = &[
+    key("format", Holds::Format, "the version of the lesson format"),
+    key("id", Holds::Id, "the name that progress is saved under"),
+    key("title", Holds::Text, "the lesson's title"),
+    key("summary", Holds::Text, "one line for the home screen"),
+    key("rate-symbol", Holds::Text, "the letter for the rate, α unless given"),
+    key("page", Holds::Pages, "the pages, in order"),
+];
+
+const PAGE: &[Key] = &[
+    key("id", Holds::Id, "the name that progress is saved under; an exercise needs one"),
+    key("title", Holds::Text, "the page's heading"),
+    key("text", Holds::Text, "Markdown, with maths between dollar signs"),
+    key("plot", Holds::Plot, "a picture"),
+    key("kind", Holds::Kind, "the kind of problem"),
+    key("vary", Holds::Vary, "the values that each name may take"),
+    key("require", Holds::Texts, "conditions that the varied names must meet"),
+];
+
+const PROBLEM: &[Key] = &[
+    key("example", Holds::Switch, "show the working instead of asking for it"),
+    key("prompt", Holds::Texts, "the question, in place of the generated one"),
+    key("hint", Holds::Texts, "shown before the generated hints"),
+    key("after", Holds::Texts, "shown once it is solved"),
+    key("skill", Holds::Texts, "the skill that it practises"),
+];
+
+const PICK: Key = key("pick", Holds::Pick, "make it multiple choice, with this many options");
+
+const CHOICE: &[Key] =
+    &[key("options", Holds::Options, "the options"), key("many", Holds::Switch, "select all that are right")];
+
+pub const OPTION: &[Key] = &[
+    key("text", Holds::Text, "the option"),
+    key("right", Holds::Right, "whether it is right: true, false or a condition"),
+    key("why", Holds::Text, "why it is right or wrong"),
+];
+
+pub const DIRECTIONS: Field =
+    Field::new("directions", Shape::Matrix, "arrows to draw from `at`, a row each", "[1 0; 0 1]").optional();
+pub const CRITICAL: Field =
+    Field::new("critical", Shape::Switch, "letter the flat points and star the lowest", "true").optional();
+pub const SLOPE_AT: Field = Field { about: "where to draw the tangent, or the gradient", ..AT.optional() };
+
+/// The keys of one of a plot's runs.
+pub fn run() -> Vec<Key> {
+    let fields = Method::VARIANTS.iter().flat_map(|method| method.fields()).chain(&[START, STEPS, TOL, STEP_TOL]);
+    let mut keys = vec![key("kind", Holds::Method, "the method"), key("label", Holds::Text, "its name in the legend")];
+    for field in fields {
+        if keys.iter().all(|key| key.name != field.name) {
+            keys.push(field.into());
+        }
+    }
+    keys
+}
+
+pub fn plot() -> Vec<Key> {
+    let own = [F, VARS, BOX, CRITICAL, SLOPE_AT, DIRECTIONS].map(|field| Key::from(&field));
+    [&own[..], &[key("runs", Holds::Runs, "the runs to draw; their keys override the plot's")], &run()].concat()
+}
+
+/// What a page's `kind` makes it.
+#[derive(Clone, Copy, Debug)]
+pub enum PageKind {
+    Text,
+    Lab,
+    Choice,
+    Formula,
+    Engine(&'static Kind),
+}
+
+impl PageKind {
+    /// Those that have a name.
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        KINDS.iter().copied().map(Self::Engine).chain([Self::Choice, Self::Formula, Self::Lab])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Lab => "lab",
+            Self::Choice => "choice",
+            Self::Formula => FORMULA.name,
+            Self::Engine(kind) => kind.name,
+        }
+    }
+
+    pub fn fields(self) -> Vec<&'static Field> {
+        match self {
+            Self::Text | Self::Choice => Vec::new(),
+            Self::Lab => lab::FIELDS.iter().collect(),
+            Self::Formula => FORMULA.fields().collect(),
+            Self::Engine(kind) => kind.fields().collect(),
+        }
+    }
+
+    pub fn keys(self) -> Vec<Key> {
+        let own: &[&[Key]] = match self {
+            Self::Text | Self::Lab => &[PAGE],
+            Self::Choice => &[CHOICE, PAGE, PROBLEM],
+            Self::Formula => &[PAGE, PROBLEM],
+            Self::Engine(_) => &[PAGE, PROBLEM, &[PICK]],
+        };
+        self.fields().into_iter().map(Key::from).chain(own.concat()).collect()
+    }
+}

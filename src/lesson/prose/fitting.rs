@@ -1,0 +1,101 @@
+//! Sets a value into a sentence or a formula so that it reads well: `x − 2` for `x + −2`, and `(−2)²` for `−2²`.
+
+use pulldown_cmark::Event;
+
+use super::escaped;
+use crate::engine::Value;
+use crate::maths::notation::Snippet;
+
+const TIMES: [&str; 6] = ["·", "×", "/", r"\cdot", r"\times", "√"];
+const ROUGHLY: [&str; 5] = ["≈", r"\approx", "about", "roughly", "near"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    Words,
+    Maths,
+    Code,
+}
+
+impl Setting {
+    /// The setting inside this event, unless it is plain words.
+    pub fn of(event: &Event) -> Option<Self> {
+        match event {
+            Event::InlineMath(_) | Event::DisplayMath(_) => Some(Self::Maths),
+            Event::Code(_) | Event::Start(pulldown_cmark::Tag::CodeBlock(_)) => Some(Self::Code),
+            _ => None,
+        }
+    }
+}
+
+/// Adds `value` to `out`, which `rest` will follow.
+pub fn append(out: &mut String, value: &Value, rest: &str, setting: Setting) {
+    let mut text = value.to_string();
+    let is_scalar = match value {
+        Value::Numbers(entries) => entries.len() == 1,
+        Value::Formulas(entries) => entries.len() == 1,
+        _ => false,
+    };
+    if is_scalar {
+        text = as_operand(out, text, rest, setting == Setting::Maths);
+    }
+    if !value.is_exact() {
+        mark_rounding(out, setting);
+    }
+    let is_number = text.chars().all(|c| c.is_ascii_digit() || "−./()".contains(c));
+    out.push_str(&match setting {
+        Setting::Maths if is_number => format!("{{{text}}}"),
+        Setting::Maths => format!(r"\text{{{text}}}"),
+        Setting::Words => escaped(&text),
+        Setting::Code => text,
+    });
+}
+
+/// The text with the brackets that its neighbours call for. A minus may take the place of a plus in `out`.
+fn as_operand(out: &mut String, text: String, rest: &str, in_maths: bool) -> String {
+    let line = out.rsplit('\n').next().unwrap_or_default();
+    let lead = line.trim_end();
+    // Spaces part words, but mean nothing in maths.
+    let (before, after) = if in_maths { (lead, rest.trim_start()) } else { (line, rest) };
+    let last_word = before.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '\\').next().unwrap_or_default();
+    let follows_value = before.ends_with(|c: char| c.is_alphanumeric() || c == ')') && !last_word.contains('\\');
+    let follows_digit = before.strip_suffix('}').unwrap_or(before).ends_with(|c: char| c.is_ascii_digit());
+    let is_multiplied = follows_value || follows_digit || TIMES.iter().any(|sign| lead.ends_with(sign));
+    let is_bullet = !in_maths && lead.trim_start().len() == 1;
+    let is_subtracted = lead.ends_with(['-', '−']) && !is_bullet;
+    let is_raised = after.starts_with(['^', '²', '³']);
+    let multiplies = after.starts_with(|c: char| c.is_alphabetic() || c == '(');
+
+    let outermost = |wanted: &[char]| Snippet::new(&text).outermost().skip(1).any(|(_, c)| wanted.contains(&c));
+    let (is_negative, is_sum, is_fraction) = (text.starts_with('−'), outermost(&['+', '−']), outermost(&['/', '×']));
+    let is_plain = text.chars().all(|c| c.is_ascii_digit() || c == '.') || text.chars().count() == 1;
+    let needs_brackets = is_raised && !is_plain
+        || (is_negative || is_sum) && (is_multiplied || is_subtracted)
+        || is_sum && multiplies
+        || is_fraction && (multiplies || is_multiplied);
+    if needs_brackets {
+        return format!("({text})");
+    }
+    if follows_digit && text.starts_with(|c: char| c.is_ascii_digit()) && !before.ends_with('}') {
+        out.push('·');
+    } else if let Some(size) = text.strip_prefix('−').filter(|_| lead.ends_with('+') && !is_bullet) {
+        replace_sign(out, "−");
+        return size.into();
+    }
+    text
+}
+
+/// A rounded value is never said to equal anything.
+fn mark_rounding(out: &mut String, setting: Setting) {
+    let lead = out.trim_end_matches([' ', '$']);
+    if out.trim_end().ends_with('=') {
+        replace_sign(out, "≈");
+    } else if setting == Setting::Words && !ROUGHLY.iter().any(|word| lead.ends_with(word)) {
+        out.push('≈');
+    }
+}
+
+/// Replaces the ASCII sign that `out` ends with, spaces aside.
+fn replace_sign(out: &mut String, sign: &str) {
+    let end = out.trim_end().len();
+    out.replace_range(end - 1..end, sign);
+}

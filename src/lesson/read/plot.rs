@@ -1,0 +1,70 @@
+//! Reads a page's `plot`.
+
+use strum::VariantNames;
+
+use super::Reader;
+use super::table::{Node, Table, every, one_or_more};
+use crate::engine::field::{F, VARS};
+use crate::engine::run::Method;
+use crate::engine::run::plan::START;
+use crate::lesson::keys;
+use crate::lesson::page::Given;
+use crate::lesson::picture::{Picture, Run};
+use crate::lesson::report::Fault;
+
+const MOST_RUNS: usize = 12;
+
+impl Reader {
+    /// Without an `f` of its own, a plot takes that of its `page`.
+    pub(super) fn picture(&mut self, node: &Node, page: Option<&Given>) -> Option<Picture> {
+        let plot = self.table(node, "a plot", &keys::plot())?;
+        let mut given = self.given(&plot)?;
+        if plot.get(F.name).is_none() {
+            let page = page?;
+            for name in [F.name, VARS.name] {
+                given.values.extend(page.values.get(name).map(|value| (name, value.clone())));
+            }
+        }
+        let runs = match plot.get("runs") {
+            Some(runs) if one_or_more(runs).len() > MOST_RUNS => {
+                return self.refuse(Fault::new(runs.span(), format!("a plot can show at most {MOST_RUNS} runs")));
+            }
+            Some(runs) => every(one_or_more(runs).iter().map(|node| {
+                let run = self.table(node, "a run", &keys::run())?;
+                self.run(&run, &plot, &given)
+            }))?,
+            None if keys::run().iter().any(|key| key.name != START.name && plot.get(key.name).is_some()) => {
+                vec![self.run(&plot, &plot, &given)?]
+            }
+            None => Vec::new(),
+        };
+        self.all_are_used(&given, &runs.iter().map(|run| run.method).collect::<Vec<_>>())?;
+        Some(Picture { given, runs })
+    }
+
+    fn run(&mut self, run: &Table, plot: &Table, shared: &Given) -> Option<Run> {
+        let inherited = |name| run.get(name).or_else(|| plot.get(name));
+        let method = match inherited("kind") {
+            Some(node) => self.word(node, "a method", Method::VARIANTS)?.parse().ok()?,
+            None => Method::Descent,
+        };
+        let label = inherited("label").map_or(Some(None), |node| self.prose(node).map(Some))?;
+        let own = self.given(run)?;
+        self.all_are_used(&own, &[method])?;
+        let values = shared.values.clone().into_iter().chain(own.values).collect();
+        Some(Run { method, label, given: Given { values, span: own.span } })
+    }
+
+    /// A `beta` that no run reads means that a `kind` was forgotten.
+    fn all_are_used(&mut self, given: &Given, methods: &[Method]) -> Option<()> {
+        let reads = |methods: &[Method], name| methods.iter().any(|method| method.field(name).is_some());
+        let all = <Method as strum::VariantArray>::VARIANTS;
+        let Some((name, value)) = given.values.iter().find(|(name, _)| reads(all, name) && !reads(methods, name))
+        else {
+            return Some(());
+        };
+        let users: Vec<_> = all.iter().filter(|method| method.field(name).is_some()).map(Method::to_string).collect();
+        let fault = Fault::new(value.span.clone(), format!("no run here uses `{name}`"));
+        self.refuse(fault.help(format!("remove it, or set `kind` to {}", users.join(" or "))))
+    }
+}

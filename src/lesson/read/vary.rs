@@ -1,0 +1,97 @@
+//! Reads `vary` and `require`.
+
+use toml::de::DeValue;
+
+use super::Reader;
+use super::table::{Node, Table, every, one_or_more};
+use crate::lesson::report::Fault;
+use crate::lesson::source::Written;
+use crate::lesson::vary::Vary;
+use crate::maths::notation::{Condition, NotationError, Scope, Snippet};
+use crate::maths::{Name, Number};
+
+const MOST_NAMES: usize = 26;
+const MOST_VALUES: usize = 10_000;
+
+impl Reader {
+    pub(super) fn vary(&mut self, page: &Table) -> Option<Vary> {
+        let mut vary = Vary { span: page.span.clone(), ..Vary::default() };
+        let mut choices = Vec::new();
+        if let Some(node) = page.get("vary") {
+            let DeValue::Table(table) = node.get_ref() else {
+                return self.wrong_type(node, "a table such as { a = \"1..3\", b = [2, 4] }");
+            };
+            if table.len() > MOST_NAMES {
+                return self.refuse(Fault::new(node.span(), format!("at most {MOST_NAMES} names can vary")));
+            }
+            vary.span = node.span();
+            for (key, values) in table {
+                let name = Name::parse(key.get_ref()).filter(|name| !vary.names.contains(name));
+                let name = name.or_else(|| {
+                    let fault = Fault::new(key.span(), format!("`{}` cannot be a varied name", key.get_ref()));
+                    self.refuse(fault.help("use a new name made of letters, which digits may follow: a, width, b2"))
+                });
+                choices.push(self.values(values).filter(|_| name.is_some()));
+                vary.names.extend(name);
+            }
+        }
+        let require = page.get("require");
+        vary.require_span = require.map(Node::span).unwrap_or_default();
+        let conditions = require.into_iter().flat_map(one_or_more).map(|node| self.condition(node, &vary.names));
+        Some(Vary { require: every(conditions)?, choices: every(choices)?, ..vary })
+    }
+
+    pub(super) fn condition(&mut self, node: &Node, names: &[Name]) -> Option<Condition> {
+        let written = self.text(node)?;
+        let condition = Snippet::new(&written.text).condition(&Scope::default().with(names));
+        condition.map_or_else(|error| self.unreadable(&written, error), Some)
+    }
+
+    fn unreadable<T>(&mut self, written: &Written, error: NotationError) -> Option<T> {
+        let span = written.locate(&error.span, &self.source);
+        self.refuse(Fault { help: error.fault.help(), ..Fault::new(span, error.fault) })
+    }
+
+    /// The distinct values of one name, in order.
+    fn values(&mut self, node: &Node) -> Option<Vec<Number>> {
+        let mut values = Vec::new();
+        for entry in one_or_more(node) {
+            if entry.get_ref().is_array() {
+                return self.wrong_type(entry, "one number; a point takes a name for each coordinate");
+            }
+            let written = self.maths(entry)?;
+            values.extend(listed(&written.text).map_or_else(|error| self.unreadable(&written, error), Some)?);
+            if values.len() > MOST_VALUES {
+                return self.refuse(Fault::new(node.span(), format!("a name can take at most {MOST_VALUES} values")));
+            }
+        }
+        values.sort();
+        values.dedup();
+        if values.is_empty() {
+            let fault = Fault::new(node.span(), "this gives no values");
+            return self
+                .refuse(fault.help("write a list such as [1, 2], or a range from low to high such as \"1..3\""));
+        }
+        Some(values)
+    }
+}
+
+/// A number, or a range: `1..3`, `0.1..0.5 by 0.1`. A range stops just past the limit on values.
+fn listed(text: &str) -> Result<Vec<Number>, NotationError> {
+    let number = |text: Snippet| text.number(&Scope::default());
+    let whole = Snippet::new(text);
+    let Some(dots) = whole.text().find("..") else { return Ok(vec![number(whole)?]) };
+    let (low, rest) = (number(whole.slice(0..dots))?, whole.after(dots + 2));
+    let (high, step) = match rest.text().find("by") {
+        Some(by) => (number(rest.slice(0..by))?, number(rest.after(by + 2))?),
+        None => (number(rest)?, Number::ONE),
+    };
+    if !step.is_positive() {
+        return Err(whole.wrong_shape("a range that never advances", "a positive step"));
+    }
+    if !rest.text().contains("by") && (high - low).whole().is_none() {
+        return Err(whole.wrong_shape("a range in steps of 1 that misses its end", "a step, as in 0.1..0.5 by 0.1,"));
+    }
+    let values = (0..=MOST_VALUES).map(|index| low + step * Number::count(index));
+    Ok(values.take_while(|value| !(*value - high).is_positive()).collect())
+}
