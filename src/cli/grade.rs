@@ -7,7 +7,7 @@ use super::problem::{Given, kind_commands};
 use super::{Failure, Shell, Subcommand, examples, json_flag};
 use crate::engine::run::plan::{STEP_TOL, STEPS, TOL};
 use crate::grade::{Mark, Question, Verdict};
-use crate::view::{Charset, Line, Role, working};
+use crate::view::{Charset, Line, Role, prose, working};
 
 pub(super) const GRADE: Subcommand = Subcommand { describe, run };
 
@@ -77,7 +77,7 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     }
     let (width, charset) = (shell.width(), shell.charset);
     let note = question.precision_note().map(|note| format!(" {note}")).unwrap_or_default();
-    let mut lines = Line::from(question.problem.statement()).muted(note).wrap(width, charset);
+    let mut lines = prose(&question.problem.statement()).muted(note).wrap(width, charset);
     for (index, mark) in marks.iter().enumerate() {
         let step = question.solution.step(("point", index).into()).filter(|_| !rows.is_empty());
         let read_as = mark.value.as_ref().map_or_else(|| "…".into(), ToString::to_string);

@@ -5,9 +5,11 @@ mod failure;
 mod grade;
 mod lab;
 mod manual;
+mod open;
 mod problem;
 mod shell;
 mod solve;
+mod tutor;
 
 use std::process::ExitCode;
 
@@ -20,7 +22,18 @@ struct Subcommand {
     run: fn(&ArgMatches, &Shell) -> Result<(), Failure>,
 }
 
-const COMMANDS: &[Subcommand] = &[lab::LAB, solve::SOLVE, grade::GRADE, check::CHECK, manual::COMPLETIONS, manual::MAN];
+// One to a line, in the order of the help.
+#[rustfmt::skip]
+const COMMANDS: &[Subcommand] = &[
+    open::OPEN,
+    lab::LAB,
+    tutor::TUTOR,
+    solve::SOLVE,
+    grade::GRADE,
+    check::CHECK,
+    manual::COMPLETIONS,
+    manual::MAN,
+];
 
 pub fn command() -> Command {
     Command::new("downhill")

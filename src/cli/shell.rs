@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::Failure;
+use crate::lesson::{Course, Report};
 use crate::study::Store;
 use crate::tui::{self, App, Clock, Context, Flow, Theme};
-use crate::view::{Charset, Line, Printer};
+use crate::view::{Charset, Line, Printer, report_lines};
 
 pub(super) struct Shell {
     pub charset: Charset,
@@ -51,6 +52,15 @@ impl Shell {
 
     pub fn lesson_folder() -> Option<PathBuf> {
         Some(Self::home()?.join("lessons"))
+    }
+
+    /// The built-in lessons and the user's own.
+    pub fn course() -> Course {
+        Self::lesson_folder().iter().fold(Course::built_in(), |course, folder| course.with_folder(folder))
+    }
+
+    pub fn refusal(&self, report: &Report) -> Failure {
+        Failure::Refused(report_lines(report, self.width()))
     }
 
     pub fn store() -> Store {

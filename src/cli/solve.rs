@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::problem::{Given, kind_commands};
 use super::{Failure, Shell, Subcommand, examples, json_flag};
 use crate::engine::Fact;
-use crate::view::{Line, working};
+use crate::view::{Line, prose, working};
 
 pub(super) const SOLVE: Subcommand = Subcommand { describe, run };
 
@@ -43,7 +43,7 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
             facts: solution.facts.iter().map(|(key, fact)| (*key, fact)).collect(),
         });
     }
-    let statement = Line::from(statement).wrap(shell.width(), shell.charset);
+    let statement = prose(&statement).wrap(shell.width(), shell.charset);
     shell.print(
         &[statement, vec![Line::new()], working::solution_lines(&solution, shell.width(), shell.charset)].concat(),
     )

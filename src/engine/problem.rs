@@ -92,6 +92,11 @@ impl Problem {
         sentences.join(" ")
     }
 
+    /// What solving it practises.
+    pub fn skill(&self) -> String {
+        format!("{}/{}", self.kind, self.ask)
+    }
+
     pub fn slips(&self) -> Vec<Slip> {
         self.task.slips()
     }

@@ -81,6 +81,11 @@ impl Step {
         Self { part, ..self }
     }
 
+    /// Only its label and value.
+    pub fn result(&self) -> Self {
+        Self::new(self.id, &self.label, self.form.clone(), self.value.clone())
+    }
+
     /// Whether it reads `label = value`, rather than `label: value`.
     pub fn is_equation(&self) -> bool {
         matches!(self.value, Value::Numbers(_) | Value::Formulas(_)) && !matches!(self.form, Form::Count)
@@ -112,11 +117,6 @@ impl Step {
             _ if self.is_equation() => format!("{} = {}", self.label, stages.join(" = ")),
             _ => format!("{}: {}", self.label, stages.join(";  ")),
         }
-    }
-
-    /// The whole step on one line.
-    pub fn line(&self) -> String {
-        format!("{}{}{}", self.lead(&self.stages()), self.link(), self.value)
     }
 
     /// The hints that come before the value: advice, the formula, then the formula with numbers.

@@ -107,6 +107,10 @@ impl Value {
         }
     }
 
+    pub fn is_word(&self) -> bool {
+        matches!(self, Self::Word(_))
+    }
+
     /// Whether the text is the exact value.
     pub fn is_exact(&self) -> bool {
         match self {

@@ -43,11 +43,6 @@ impl Working {
         self.strayed |= mark.value.is_some() && mark.verdict != Verdict::Correct;
     }
 
-    /// Goes on from a value that was shown rather than typed.
-    pub fn take(&mut self, step: &Step) {
-        self.entries.push((step.id, step.value.clone()));
-    }
-
     pub fn has_strayed(&self) -> bool {
         self.strayed
     }
@@ -108,7 +103,7 @@ impl Question {
 
     /// The solution as it goes on from the learner's own entries.
     pub fn follow(&self, working: &Working) -> Option<Solution> {
-        self.problem.work(Manner { without_figure: false, ..self.manner(working) }).ok()
+        self.problem.work(self.manner(working)).ok()
     }
 
     /// Marks the final answer.
@@ -160,7 +155,7 @@ impl Question {
         }
         let followed = (!working.entries.is_empty()).then(|| self.problem.work(self.manner(working)).ok()).flatten();
         let right = followed.as_ref().unwrap_or(&self.solution);
-        let own = self.counterpart(right, step.id).unwrap_or(step);
+        let own = right.step(step.id).or_else(|| self.counterpart(right, step.id)).unwrap_or(step);
         if typed.matches(&own.value) {
             return match (working.strayed, own.trivial) {
                 (false, _) => plain(Verdict::Correct, "Correct."),

@@ -41,6 +41,14 @@ impl Lesson {
         read::lesson(Source::load(path)?).whole()
     }
 
+    /// Also runs the engine on every page, so that a bad formula is found now and not when its page is reached.
+    pub fn load_checked(path: &Path) -> Result<Self, Report> {
+        Checked::at(path)
+            .into_iter()
+            .find(|file| !file.passes())
+            .map_or_else(|| Self::load(path), |file| Err(file.report))
+    }
+
     /// `name` stands for the file in messages.
     pub fn parse(name: &str, source: &str) -> Result<Self, Report> {
         read::lesson(Source::new(name, source)?).whole()

@@ -76,6 +76,12 @@ impl<A: Clone> Keys<A> {
         self
     }
 
+    /// Without the entries that use any of these keys, so that a later entry can have them.
+    pub fn without(mut self, keys: &[Key]) -> Self {
+        self.entries.retain(|entry| !keys.iter().any(|key| entry.has(*key)));
+        self
+    }
+
     pub fn map<B>(self, convert: impl Fn(A) -> B) -> Keys<B> {
         let convert_all = |keys: Vec<(Key, A)>| keys.into_iter().map(|(key, action)| (key, convert(action))).collect();
         let entries = self.entries.into_iter().map(|Entry { keys, others, label, explanation, in_footer }| Entry {

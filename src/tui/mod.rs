@@ -12,11 +12,14 @@ mod help;
 mod key;
 mod keys;
 mod lab;
+pub mod lesson;
 mod pane;
 mod pick;
 mod screen;
 mod terminal;
 mod theme;
+pub mod tutor;
+pub mod work;
 
 pub use app::App;
 pub use context::{Clock, Context};

@@ -1,6 +1,6 @@
 //! A solution's steps and table, and marks, as lines.
 
-use super::{Charset, Line, Role, Table};
+use super::{Charset, Line, Role, Table, prose};
 use crate::engine::{Cell, Solution, Step, Value};
 use crate::grade::{Mark, Verdict};
 
@@ -35,7 +35,7 @@ pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
 }
 
 /// Wrapping would drop a line's indent, so only a line that needs it is wrapped.
-fn fitted(line: &Line, width: usize, charset: Charset) -> Vec<Line> {
+pub fn fitted(line: &Line, width: usize, charset: Charset) -> Vec<Line> {
     if line.spelt(charset).width() <= width { vec![line.spelt(charset)] } else { line.wrap(width, charset) }
 }
 
@@ -104,9 +104,13 @@ pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Ve
         lines.extend(table.lines(width, charset));
     }
     lines.push(Line::new());
-    lines.extend(solution.remarks.iter().flat_map(|remark| Line::from(remark.as_str()).wrap(width, charset)));
+    lines.extend(remark_lines(solution, width, charset));
     lines.extend(answer_line(answer).hang(Role::Good.line("Answer: "), width, charset));
     lines
+}
+
+pub fn remark_lines(solution: &Solution, width: usize, charset: Charset) -> Vec<Line> {
+    solution.remarks.iter().flat_map(|remark| prose(remark).wrap(width, charset)).collect()
 }
 
 /// The answer on its own: `x₂ = 2.25`, or `saddle`.
@@ -132,5 +136,5 @@ pub fn verdict_glyph(verdict: Verdict) -> Line {
 }
 
 pub fn mark_lines(mark: &Mark, width: usize, charset: Charset) -> Vec<Line> {
-    Line::from(mark.feedback.as_str()).hang(verdict_glyph(mark.verdict).plain(" "), width, charset)
+    prose(&mark.feedback).hang(verdict_glyph(mark.verdict).plain(" "), width, charset)
 }

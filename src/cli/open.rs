@@ -1,0 +1,48 @@
+//! `downhill open`: one lesson, from a file or by its id.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+
+use super::{Failure, Shell, Subcommand, examples};
+use crate::engine::did_you_mean;
+use crate::lesson::{Course, Lesson};
+use crate::tui::Flow;
+use crate::tui::lesson::LessonScreen;
+
+pub(super) const OPEN: Subcommand = Subcommand { describe, run };
+
+fn describe() -> Command {
+    let lesson = Arg::new("lesson").value_name("PATH_OR_ID").required(true).value_parser(value_parser!(PathBuf));
+    Command::new("open")
+        .about("Open one lesson, or a folder of them. A file reloads as it is saved")
+        .arg(lesson.help("A lesson file, a folder, or an id from `downhill list`"))
+        .after_help(examples(&["downhill open update-rule", "downhill open my-lesson.toml"]))
+}
+
+fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
+    let path = arguments.get_one::<PathBuf>("lesson").map_or(Path::new(""), PathBuf::as_path);
+    let screen = match named_lesson(path, &Shell::course())? {
+        Some(lesson) => LessonScreen::new(lesson, None),
+        None => {
+            let lesson = Lesson::load_checked(path).map_err(|report| shell.refusal(&report))?;
+            LessonScreen::new(Arc::new(lesson), None).watching()
+        }
+    };
+    shell.show(None, |_| Ok(Flow::push(screen)))
+}
+
+/// The lesson of the course that `word` is the id of, or `None` if it is meant as a path.
+pub(super) fn named_lesson(word: &Path, course: &Course) -> Result<Option<Arc<Lesson>>, Failure> {
+    let id = word.to_string_lossy();
+    if word.exists() || word.extension().is_some() || word.components().count() > 1 {
+        return Ok(None);
+    }
+    let help = did_you_mean(&id, course.lessons.iter().map(|lesson| lesson.id.as_str()))
+        .map_or_else(|| "`downhill list` shows the ids".into(), |id| format!("did you mean {id}?"));
+    let lesson = course
+        .lesson(&id)
+        .ok_or_else(|| Failure::new(format_args!("there is no lesson or file called “{id}”; {help}")))?;
+    Ok(Some(lesson.clone()))
+}

@@ -1,0 +1,30 @@
+//! `downhill tutor`: the learner's own problem, as an exercise.
+
+use clap::{ArgMatches, Command};
+
+use super::problem::{Given, kind_commands};
+use super::{Failure, Shell, Subcommand, examples};
+use crate::tui::Flow;
+use crate::tui::tutor::{OwnProblem, TutorForm};
+
+pub(super) const TUTOR: Subcommand = Subcommand { describe, run };
+
+fn describe() -> Command {
+    Command::new("tutor")
+        .about("Work your own problem, checked step by step. With no KIND, it opens a form")
+        .subcommand_value_name("KIND")
+        .subcommand_help_heading("Kinds")
+        .defer(|command| command.subcommands(kind_commands("tutor", |_| String::new())))
+        .after_help(examples(&[
+            "downhill tutor",
+            "downhill tutor descent \"x^2 + 3y^2\" --start \"(2, 1)\" --rate 0.1 --steps 2",
+        ]))
+}
+
+fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
+    let first = match arguments.subcommand() {
+        Some(_) => Flow::push(Given::from(arguments)?.pose(shell, OwnProblem::new)?),
+        None => Flow::push(TutorForm::new()),
+    };
+    shell.show(None, |_| Ok(first))
+}

@@ -1,0 +1,288 @@
+//! An exercise being worked: which step is asked, what was typed, and how far the hints have gone.
+
+use std::collections::BTreeMap;
+
+use super::{Aid, Fade};
+use crate::engine::{Part, Solution, Step, Value};
+use crate::grade::{Mark, Question, Verdict, Working};
+
+/// With more cells than this, only the answer is asked.
+const MOST_CELLS: usize = 40;
+
+/// Which steps the learner types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cells {
+    Faded(Fade),
+    /// Only a run's points, copied from paper. Each goes on from the one before, right or wrong.
+    Rows,
+}
+
+/// What stands in a step's cell.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub mark: Mark,
+    pub revealed: bool,
+}
+
+/// A checked or revealed value, as the store wants to hear of it.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub mark: Mark,
+    pub aid: Aid,
+    pub finishes: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Exercise {
+    pub question: Question,
+    cells: Cells,
+    /// The indices of the steps that are asked, in order.
+    asked: Vec<usize>,
+    /// How many of those are settled.
+    settled: usize,
+    /// Which of them the learner is at. It is behind `settled` only while they look back.
+    cursor: usize,
+    entries: BTreeMap<usize, Entry>,
+    /// The solution as it goes on from a wrong entry that was kept.
+    followed: Option<Solution>,
+    /// The author's own hint, which comes before the generated ones.
+    opening_hint: Option<String>,
+    shows_opening_hint: bool,
+    /// The rungs of the current step's ladder that are shown.
+    rungs: usize,
+    aid: Aid,
+    /// The latest mark, with the index of its step.
+    latest: Option<(usize, Mark)>,
+}
+
+impl Exercise {
+    pub fn new(question: Question, cells: Cells, opening_hint: Option<String>) -> Self {
+        let asked = asked(&question.solution, cells);
+        let (entries, followed, latest) = Default::default();
+        Self {
+            question,
+            cells,
+            asked,
+            settled: 0,
+            cursor: 0,
+            entries,
+            followed,
+            opening_hint,
+            shows_opening_hint: false,
+            rungs: 0,
+            aid: Aid::None,
+            latest,
+        }
+    }
+
+    pub fn cells(&self) -> Cells {
+        self.cells
+    }
+
+    /// Starts again with other cells. Help already taken still counts.
+    pub fn switch(&mut self, cells: Cells) {
+        (self.cells, self.asked) = (cells, asked(&self.question.solution, cells));
+        (self.settled, self.cursor, self.rungs, self.followed) = (0, 0, 0, None);
+        self.entries.clear();
+    }
+
+    /// Whether there are rows to copy from paper.
+    pub fn has_rows(&self) -> bool {
+        self.question.solution.step(("point", 1).into()).is_some()
+    }
+
+    /// Whether the working is hidden, so that only the answer is asked.
+    pub fn is_bare(&self) -> bool {
+        self.asked == [self.question.solution.steps().len() - 1]
+            && self.cells != Cells::Faded(Fade::Guided)
+            && self.cells != Cells::Faded(Fade::Steps)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.settled == self.asked.len()
+    }
+
+    /// The index of the step that the learner is at.
+    pub fn current(&self) -> Option<usize> {
+        self.asked.get(self.cursor).copied()
+    }
+
+    /// How many steps, from the first, may be seen.
+    pub fn known(&self) -> usize {
+        self.asked.get(self.settled).copied().unwrap_or(self.question.solution.steps().len())
+    }
+
+    pub fn is_asked(&self, index: usize) -> bool {
+        self.asked.contains(&index)
+    }
+
+    pub fn entry(&self, index: usize) -> Option<&Entry> {
+        self.entries.get(&index)
+    }
+
+    /// The step at this index, as it follows from the learner's own entries.
+    pub fn step(&self, index: usize) -> &Step {
+        let key = &self.question.solution.steps()[index];
+        self.followed.as_ref().and_then(|followed| followed.step(key.id)).unwrap_or(key)
+    }
+
+    pub fn latest(&self) -> Option<&(usize, Mark)> {
+        self.latest.as_ref()
+    }
+
+    /// The first entry that is wrong and was gone on from.
+    pub fn first_fault(&self) -> Option<(usize, &Mark)> {
+        let kept = self.entries.range(..self.known());
+        kept.map(|(index, entry)| (*index, &entry.mark)).find(|(_, mark)| mark.verdict != Verdict::Correct)
+    }
+
+    /// The learner's entries before the current step.
+    fn working(&self) -> Working {
+        let mut working = Working::default();
+        for (index, entry) in self.entries.range(..self.current().unwrap_or(usize::MAX)) {
+            working.keep(self.question.solution.steps()[*index].id, &entry.mark);
+        }
+        working
+    }
+
+    /// Marks `text` as the current step's value. There is no outcome if it cannot be read, which costs nothing.
+    pub fn check(&mut self, text: &str) -> Option<Outcome> {
+        let index = self.current()?;
+        let mark = self.question.mark_step(&self.question.solution.steps()[index], &self.working(), text);
+        self.latest = Some((index, mark.clone()));
+        if mark.verdict == Verdict::Unreadable {
+            return None;
+        }
+        self.enter(index, Entry { mark: mark.clone(), revealed: false });
+        match mark.verdict {
+            Verdict::Correct | Verdict::Carried => self.advance(),
+            _ if self.cells == Cells::Rows && self.can_go_on() => self.advance(),
+            Verdict::Wrong if self.has_hidden_steps() => self.switch(Cells::Faded(Fade::Guided)),
+            _ => {}
+        }
+        Some(Outcome { mark, aid: self.aid, finishes: self.is_finished() })
+    }
+
+    /// Mending an earlier cell clears the later ones, which went on from it.
+    fn enter(&mut self, index: usize, entry: Entry) {
+        self.entries.retain(|own, _| *own < index);
+        self.entries.insert(index, entry);
+        self.settled = self.cursor;
+    }
+
+    fn advance(&mut self) {
+        self.cursor += 1;
+        (self.settled, self.rungs, self.shows_opening_hint) = (self.cursor, 0, false);
+        let working = self.working();
+        self.followed = working.has_strayed().then(|| self.question.follow(&working)).flatten();
+    }
+
+    fn has_hidden_steps(&self) -> bool {
+        self.cells == Cells::Faded(Fade::Answer)
+            && asked(&self.question.solution, Cells::Faded(Fade::Guided)) != self.asked
+    }
+
+    /// Whether the current cell holds a wrong value that later steps could be worked from.
+    pub fn can_go_on(&self) -> bool {
+        let value = self.current().and_then(|index| self.entry(index)?.mark.value.as_ref());
+        let has_more = self.cursor + 1 < self.asked.len() || self.cells == Cells::Rows;
+        self.cursor == self.settled && has_more && matches!(value, Some(Value::Numbers(_) | Value::Formulas(_)))
+    }
+
+    pub fn can_go_back(&self) -> bool {
+        self.cursor > 0 && !self.is_finished()
+    }
+
+    pub fn is_looking_back(&self) -> bool {
+        self.cursor < self.settled
+    }
+
+    /// To the cell before.
+    pub fn go_back(&mut self) {
+        if self.can_go_back() {
+            self.look_at(self.cursor - 1);
+        }
+    }
+
+    /// To the cell after: back towards the work, or on from the learner's own wrong value.
+    pub fn go_on(&mut self) {
+        if self.is_looking_back() {
+            self.look_at(self.cursor + 1);
+        } else if self.can_go_on() {
+            self.advance();
+            self.latest = None;
+        }
+    }
+
+    fn look_at(&mut self, cursor: usize) {
+        (self.cursor, self.rungs) = (cursor, 0);
+        self.latest = self.current().and_then(|index| Some((index, self.entry(index)?.mark.clone())));
+    }
+
+    /// The author's hint, if it is on show.
+    pub fn opening_hint(&self) -> Option<&str> {
+        self.opening_hint.as_deref().filter(|_| self.shows_opening_hint)
+    }
+
+    /// The generated hints on show for the current step. Where the advice is shown anyway, the ladder starts above it.
+    pub fn hints(&self) -> Vec<String> {
+        self.ladder().into_iter().take(self.rungs + self.free_rungs()).collect()
+    }
+
+    fn ladder(&self) -> Vec<String> {
+        self.current().map(|index| self.step(index).hints()).unwrap_or_default()
+    }
+
+    fn free_rungs(&self) -> usize {
+        let has_advice = self.current().is_some_and(|index| !self.step(index).advice.is_empty());
+        usize::from(has_advice && self.cells == Cells::Faded(Fade::Guided) && self.asked.len() > 1)
+    }
+
+    fn owes_opening_hint(&self) -> bool {
+        self.opening_hint.is_some() && self.aid == Aid::None
+    }
+
+    /// Whether the next hint is the value itself.
+    pub fn next_hint_reveals(&self) -> bool {
+        !self.owes_opening_hint() && !self.has_hidden_steps() && self.hints().len() == self.ladder().len()
+    }
+
+    /// Climbs one rung: the author's hint, the hidden steps, the formula, the formula with numbers, and last the value.
+    pub fn hint(&mut self) -> Option<Outcome> {
+        let index = self.current()?;
+        if self.next_hint_reveals() {
+            let value = Some(self.step(index).value.clone());
+            let verdict = if self.working().has_strayed() { Verdict::Carried } else { Verdict::Correct };
+            let mark = Mark { verdict, slips: Vec::new(), feedback: String::new(), value };
+            self.enter(index, Entry { mark: mark.clone(), revealed: true });
+            self.advance();
+            self.latest = Some((index, mark.clone()));
+            return Some(Outcome {
+                mark: Mark { verdict: Verdict::Wrong, ..mark },
+                aid: Aid::Revealed,
+                finishes: self.is_finished(),
+            });
+        }
+        if self.owes_opening_hint() {
+            self.shows_opening_hint = true;
+        } else if self.has_hidden_steps() {
+            self.switch(Cells::Faded(Fade::Guided));
+        } else {
+            self.rungs += 1;
+        }
+        self.aid = Aid::Hinted;
+        None
+    }
+}
+
+fn asked(solution: &Solution, cells: Cells) -> Vec<usize> {
+    let is_asked = |step: &Step| match cells {
+        Cells::Faded(Fade::Answer) => false,
+        Cells::Faded(_) => step.part == Part::Asked,
+        Cells::Rows => step.id.name == "point",
+    };
+    let indices: Vec<_> = (0..solution.steps().len()).filter(|index| is_asked(&solution.steps()[*index])).collect();
+    let has_gap = solution.table.iter().flat_map(|table| &table.rows).any(|row| row.cells.is_empty());
+    let is_workable = !indices.is_empty() && !has_gap && (indices.len() <= MOST_CELLS || cells == Cells::Rows);
+    if is_workable { indices } else { vec![solution.steps().len() - 1] }
+}

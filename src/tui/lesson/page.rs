@@ -1,0 +1,116 @@
+//! One page of a lesson, as it was drawn and as far as it has been worked.
+
+use std::collections::VecDeque;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use crate::engine::figure::Figure;
+use crate::engine::lab::Setup;
+use crate::lesson::{Body, Drawn, Item, Lesson, Report};
+use crate::study::{Place, Source, Try};
+use crate::tui::Context;
+use crate::tui::work::{Content, Stage, Walkthrough, Worksheet};
+use crate::view::{Line, Role, markdown, report_lines};
+
+pub(super) struct OpenPage {
+    pub seed: u64,
+    pub showing: Showing,
+    place: Place,
+    /// The page's further asks, which come in turn.
+    waiting: VecDeque<Item>,
+    figure: Option<Figure>,
+}
+
+pub(super) enum Showing {
+    /// With `lab`, Enter opens the lab on that.
+    Text {
+        text: String,
+        lab: Option<Box<Setup>>,
+        stage: Stage,
+    },
+    Example(Walkthrough),
+    Exercise(Worksheet),
+    Broken {
+        report: Report,
+        stage: Stage,
+    },
+}
+
+impl OpenPage {
+    pub fn new(lesson: &Lesson, index: usize, seed: u64, cx: &Context) -> Self {
+        let (page, stage) = (&lesson.pages[index], Stage::default());
+        let place = Place::new(&lesson.id, &page.id);
+        let Drawn { text, figure, body, .. } = match page.draw(seed) {
+            Ok(drawn) => drawn,
+            Err(report) => {
+                return Self {
+                    seed,
+                    showing: Showing::Broken { report, stage },
+                    place,
+                    waiting: VecDeque::new(),
+                    figure: None,
+                };
+            }
+        };
+        let (is_example, lab, items) = match body {
+            Body::Text => (false, None, Vec::new()),
+            Body::Lab(fields) => (false, Setup::read(&fields).ok().map(Box::new), Vec::new()),
+            Body::Example(items) => (true, None, items),
+            Body::Exercise(items) => (false, None, items),
+        };
+        let mut open = Self {
+            seed,
+            showing: Showing::Text { text: text.clone(), lab, stage },
+            place,
+            waiting: items.into(),
+            figure,
+        };
+        open.begin_next(text, is_example, cx);
+        open
+    }
+
+    fn begin_next(&mut self, text: String, is_example: bool, cx: &Context) {
+        let Some(item) = self.waiting.pop_front() else { return };
+        self.showing = if is_example {
+            Showing::Example(Walkthrough::new(text, item, self.figure.clone()))
+        } else {
+            let fade = cx.store.progress().fade(&item.skill, cx.now());
+            let record = Try::new(self.place.clone(), &item.skill, Source::Lesson);
+            Showing::Exercise(Worksheet::new(text, item, self.figure.clone(), fade, Some(record)))
+        };
+    }
+
+    pub fn has_more_asks(&self) -> bool {
+        !self.waiting.is_empty()
+    }
+
+    pub fn next_ask(&mut self, cx: &Context) {
+        self.begin_next(String::new(), matches!(self.showing, Showing::Example(_)), cx);
+    }
+
+    pub fn is_finished(&self) -> bool {
+        match &self.showing {
+            Showing::Example(example) => example.is_finished(),
+            Showing::Exercise(sheet) => sheet.is_finished(),
+            Showing::Text { .. } | Showing::Broken { .. } => true,
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let charset = cx.theme.charset;
+        match &mut self.showing {
+            Showing::Text { text, lab, stage } => {
+                let invitation =
+                    lab.iter().flat_map(|_| [Line::new(), Role::Accent.line("▸ Press enter to try it in the lab.")]);
+                let lines = |width| markdown(text, width, charset).into_iter().chain(invitation.clone()).collect();
+                stage.draw(frame, area, &Content::new(&lines, self.figure.as_ref()), cx.theme);
+            }
+            Showing::Example(example) => example.draw(frame, area, cx.theme),
+            Showing::Exercise(sheet) => sheet.draw(frame, area, cx),
+            Showing::Broken { report, stage } => {
+                stage.draw(frame, area, &Content::new(&|width| report_lines(report, width), None), cx.theme);
+            }
+        }
+    }
+}

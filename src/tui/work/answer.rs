@@ -1,0 +1,142 @@
+//! Where an answer is given: a field that shows how it is being read, or a list to pick from.
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use crate::engine::{Form, Step, Word};
+use crate::grade::{example, reading};
+use crate::lesson::Item;
+use crate::tui::{Keys, Pick, PickList, TextField, Theme};
+use crate::view::{Charset, Line, Role, prose};
+
+#[derive(Clone, Debug)]
+pub struct AnswerBox {
+    prompt: Line,
+    input: Input,
+}
+
+#[derive(Clone, Debug)]
+enum Input {
+    Typed {
+        field: TextField,
+        form: Form,
+    },
+    /// With the answer that each item stands for.
+    Picked {
+        list: PickList,
+        answers: Vec<String>,
+    },
+}
+
+impl AnswerBox {
+    /// For one of the item's steps.
+    pub fn new(item: &Item, step: &Step) -> Self {
+        let picks = item.picks.as_ref().filter(|_| step.id == item.question.solution.answer().id);
+        let picked = |options: Vec<(Line, String)>, many: bool| {
+            let (labels, answers): (Vec<_>, _) = options.into_iter().unzip();
+            Input::Picked {
+                list: if many { PickList::many(labels, []) } else { PickList::one(labels) }.numbered(),
+                answers,
+            }
+        };
+        let input = match (&step.form, picks) {
+            (Form::Word(words), _) => {
+                picked(words.iter().map(|word| (word.plain().into(), word.to_string())).collect(), false)
+            }
+            (Form::Selection { options, many }, _) => {
+                let numbered = options
+                    .iter()
+                    .zip(1..)
+                    .map(|(option, number): (_, usize)| (prose(&option.text), number.to_string()));
+                picked(numbered.collect(), *many)
+            }
+            (_, Some(picks)) => {
+                picked(picks.iter().map(|pick| (Role::Maths.line(&pick.label), pick.answer.clone())).collect(), false)
+            }
+            (form, None) => Input::Typed { field: TextField::default(), form: form.clone() },
+        };
+        Self { prompt: prompt(item, step, &input), input }
+    }
+
+    /// The answer as text for the grader.
+    pub fn text(&self) -> String {
+        match &self.input {
+            Input::Typed { field, .. } => field.text().to_owned(),
+            Input::Picked { list, .. } if list.chosen().is_empty() => Word::None.to_string(),
+            Input::Picked { list, answers } => {
+                list.chosen().iter().map(|index| answers[*index].as_str()).collect::<Vec<_>>().join(", ")
+            }
+        }
+    }
+
+    pub fn field(&mut self) -> Option<&mut TextField> {
+        if let Input::Typed { field, .. } = &mut self.input { Some(field) } else { None }
+    }
+
+    pub fn is_typed(&self) -> bool {
+        matches!(self.input, Input::Typed { .. })
+    }
+
+    pub fn keys<A: Clone>(&self, action: impl Fn(Pick) -> A) -> Keys<A> {
+        if let Input::Picked { list, .. } = &self.input { list.keys(action) } else { Keys::new() }
+    }
+
+    pub fn pick(&mut self, pick: Pick) {
+        if let Input::Picked { list, .. } = &mut self.input {
+            list.apply(pick);
+        }
+    }
+
+    pub fn height(&self, width: usize, charset: Charset) -> usize {
+        match &self.input {
+            Input::Typed { .. } => 2,
+            Input::Picked { list, .. } => usize::from(!self.prompt.is_empty()) + list.lines(width, charset).len(),
+        }
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: Theme) {
+        let below = Rect { y: area.y.saturating_add(1), height: area.height.saturating_sub(1), ..area };
+        match &mut self.input {
+            Input::Typed { field, form } => {
+                field.draw(frame, area, &self.prompt, theme);
+                let indent = self.prompt.spelt(theme.charset).width();
+                let preview = preview(form, field.text()).spelt(theme.charset);
+                let line =
+                    Line::spaces(indent.min(usize::from(area.width).saturating_sub(preview.width()))).then(preview);
+                theme.draw(frame, below, &[line.clip(area.width.into(), theme.charset)]);
+            }
+            Input::Picked { list, .. } if self.prompt.is_empty() => list.draw(frame, area, theme),
+            Input::Picked { list, .. } => {
+                theme.draw(frame, area, std::slice::from_ref(&self.prompt));
+                list.draw(frame, below, theme);
+            }
+        }
+    }
+}
+
+/// The answer's own label can give it away, as `f(1, 2)` does the place of a minimum, so it is used only for a run's point.
+fn prompt(item: &Item, step: &Step, input: &Input) -> Line {
+    let is_answer = step.id == item.question.solution.answer().id;
+    let is_telling = is_answer
+        && (step.id.name == "end"
+            || item.question.problem.kind == "critical"
+            || item.question.solution.table.iter().flat_map(|table| &table.rows).any(|row| row.from > 0));
+    match input {
+        Input::Picked { .. } if is_answer => Line::new(),
+        Input::Picked { .. } => Role::Strong.line(format_args!("{}:", step.label)),
+        Input::Typed { .. } if is_telling || step.label == "answer" => Role::Accent.line("▸ ").strong("Answer: "),
+        Input::Typed { form, .. } => {
+            let link = if matches!(form, Form::Count | Form::Range(_) | Form::Points(_)) { ":" } else { " =" };
+            Role::Accent.line("▸ ").strong(format_args!("{}{link} ", step.label))
+        }
+    }
+}
+
+fn preview(form: &Form, text: &str) -> Line {
+    match reading(form, text) {
+        _ if text.trim().is_empty() => Role::Muted.line(example(form)),
+        Ok(reading) => Role::Muted.line("read as ").maths(reading),
+        // Most text is unreadable while it is half typed, so this stays quiet.
+        Err(error) => Role::Muted.line(error),
+    }
+}

@@ -1,0 +1,51 @@
+//! What is said about a lesson's item. An author's words are Markdown, and the engine's are plain.
+
+use crate::engine::{Form, Value};
+use crate::lesson::Item;
+use crate::view::working;
+use crate::view::{Charset, Line, Role, markdown, prose};
+
+/// A short piece of Markdown as one line, to be wrapped later.
+pub(super) fn inline(source: &str) -> Line {
+    let lines = markdown(source, usize::from(u16::MAX), Charset::Unicode).into_iter().filter(|line| !line.is_empty());
+    lines.reduce(|all, line| all.plain(" ").then(line)).unwrap_or_default()
+}
+
+/// The page's `text`, then the question. With `is_asked`, its precision too.
+pub fn statement_lines(text: &str, item: &Item, is_asked: bool, width: usize, charset: Charset) -> Vec<Line> {
+    let mut lines = markdown(text, width, charset);
+    lines.extend((!lines.is_empty()).then(Line::new));
+    let note = item.question.precision_note().filter(|_| is_asked && item.picks.is_none());
+    let mut question = match &item.prompt {
+        Some(prompt) => markdown(prompt, width, charset),
+        None => prose(&item.question.problem.statement()).wrap(width, charset),
+    };
+    match (note.map(|note| Role::Muted.line(note).spelt(charset)), question.last_mut()) {
+        (Some(note), Some(last)) if last.width() + note.width() < width => *last = last.clone().plain(" ").then(note),
+        (Some(note), _) => question.extend(note.wrap(width, charset)),
+        (None, _) => {}
+    }
+    [lines, question].concat()
+}
+
+/// What is said once the answer is known: each option's reason, the engine's remarks, and the author's last word.
+pub(super) fn closing_lines(item: &Item, width: usize, charset: Charset) -> Vec<Line> {
+    let (solution, mut lines) = (&item.question.solution, Vec::new());
+    if let (Form::Selection { options, .. }, Value::Selection(right), None) =
+        (&solution.answer().form, &solution.answer().value, &solution.table)
+    {
+        for (index, option) in options.iter().enumerate() {
+            let marker = if right.contains(&index) { Role::Good.line("● ") } else { Role::Muted.line("○ ") };
+            let text = prose(&option.text).tinted(if right.contains(&index) { Role::Strong } else { Role::Plain });
+            lines.extend(text.plain("  ").then(prose(&option.why).tinted(Role::Muted)).hang(marker, width, charset));
+        }
+    }
+    match &item.after {
+        Some(after) => {
+            lines.extend((!lines.is_empty()).then(Line::new));
+            lines.extend(markdown(after, width, charset));
+        }
+        None => lines.extend(working::remark_lines(solution, width, charset)),
+    }
+    lines
+}

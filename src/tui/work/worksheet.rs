@@ -1,0 +1,291 @@
+//! An exercise on screen: filled in cell by cell, with marks and hints.
+
+use std::ops::Range;
+
+use ratatui::Frame;
+use ratatui::layout::Rect;
+
+use super::grid::{append, full_width, line_of, tabled};
+use super::words::{closing_lines, inline};
+use super::{AnswerBox, Content, Reading, Stage, statement_lines};
+use crate::engine::figure::{Figure, Mark as Drawn};
+use crate::engine::{Cell, Form, Part, Value, position};
+use crate::grade::Verdict;
+use crate::lesson::Item;
+use crate::study::{Attempt, Cells, Exercise, Fade, Outcome, Try};
+use crate::tui::{Context, Flow, Key, Keys, Pick, Scroll, TextField};
+use crate::view::working::{answer_line, mark_lines, solution_table, step_lines, verdict_glyph};
+use crate::view::{Charset, Line, Role, prose};
+
+/// A wrong answer this short is cleared, since retyping it is quicker than mending it.
+const WORTH_MENDING: usize = 8;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Work {
+    Check,
+    Hint,
+    GoBack,
+    GoOn,
+    Switch(Cells),
+    ShowWorking,
+    Pick(Pick),
+    Scroll(Scroll),
+}
+
+pub struct Worksheet {
+    text: String,
+    item: Item,
+    /// The author's own picture, in place of the solution's.
+    figure: Option<Figure>,
+    exercise: Exercise,
+    answer: Option<AnswerBox>,
+    /// What was last checked for this step, so that pressing Enter twice is not two attempts.
+    checked: Option<String>,
+    /// Without one, nothing is recorded.
+    pub record: Option<Try>,
+    stage: Stage,
+}
+
+impl Worksheet {
+    pub fn new(text: String, item: Item, figure: Option<Figure>, fade: Fade, record: Option<Try>) -> Self {
+        let fade = if item.picks.is_some() { Fade::Answer } else { fade };
+        let exercise = Exercise::new(item.question.clone(), Cells::Faded(fade), item.hint.clone());
+        let mut sheet =
+            Self { text, item, figure, exercise, answer: None, checked: None, record, stage: Stage::default() };
+        sheet.fresh_box();
+        sheet
+    }
+
+    pub fn item(&self) -> &Item {
+        &self.item
+    }
+
+    pub fn exercise(&self) -> &Exercise {
+        &self.exercise
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.exercise.is_finished()
+    }
+
+    pub fn field(&mut self) -> Option<&mut TextField> {
+        self.answer.as_mut()?.field()
+    }
+
+    /// Once it is finished, Enter is left to the screen.
+    pub fn keys<A: Clone>(&self, action: impl Fn(Work) -> A) -> Keys<A> {
+        let exercise = &self.exercise;
+        let Some(answer) = &self.answer else {
+            let keys = Keys::new()
+                .when(exercise.question.solution.steps().len() > 1, |keys| keys.key('w', Work::ShowWorking, "working"));
+            return keys.and(self.stage.pane.keys(Work::Scroll)).map(action);
+        };
+        let hint = if exercise.next_hint_reveals() { "show value" } else { "hint" };
+        let scroll = [(Key::UP.shift(), Work::Scroll(Scroll::Up)), (Key::DOWN.shift(), Work::Scroll(Scroll::Down))];
+        Keys::new()
+            .key(Key::ENTER, Work::Check, "check")
+            .and(answer.keys(Work::Pick))
+            .key(Key::TAB, Work::Hint, hint)
+            .explained("a hint: the formula, then its numbers, then the value")
+            .when(exercise.can_go_on(), |keys| keys.key(Key::DOWN, Work::GoOn, "go on from mine"))
+            .when(exercise.is_looking_back(), |keys| keys.key(Key::DOWN, Work::GoOn, "next cell"))
+            .when(exercise.can_go_back(), |keys| {
+                keys.key(Key::UP, Work::GoBack, "look at, or mend, the cell before").help_only()
+            })
+            .when(self.stage.pane.overflows(), |keys| keys.group(scroll, "scroll"))
+            .map(action)
+    }
+
+    pub fn act(&mut self, action: Work, cx: &mut Context) -> Flow {
+        let before = (self.exercise.current(), self.exercise.cells());
+        let outcome = match action {
+            Work::Check => self.check(),
+            Work::Hint => self.exercise.hint(),
+            Work::ShowWorking => return Flow::push(Reading::working(&self.item)),
+            _ => {
+                self.navigate(action);
+                None
+            }
+        };
+        if let (Some(Outcome { mark, aid, finishes }), Some(record)) = (outcome, &mut self.record) {
+            let attempt = Attempt { time: cx.now(), verdict: mark.verdict, aid, slips: &mark.slips, finishes };
+            cx.save(|store| store.record(record, &attempt));
+        }
+        if before != (self.exercise.current(), self.exercise.cells()) {
+            self.fresh_box();
+        }
+        Flow::Stay
+    }
+
+    fn navigate(&mut self, action: Work) {
+        match (action, &mut self.answer) {
+            (Work::GoBack, _) => self.exercise.go_back(),
+            (Work::GoOn, _) => self.exercise.go_on(),
+            (Work::Switch(cells), _) => self.exercise.switch(cells),
+            (Work::Pick(pick), Some(answer)) => answer.pick(pick),
+            (Work::Scroll(scroll), _) => self.stage.pane.scroll(scroll),
+            _ => {}
+        }
+    }
+
+    fn check(&mut self) -> Option<Outcome> {
+        let text = self.answer.as_ref()?.text();
+        if text.trim().is_empty() && self.exercise.is_looking_back() {
+            self.exercise.go_on();
+        }
+        if text.trim().is_empty() || self.checked.replace(text.clone()).as_ref() == Some(&text) {
+            return None;
+        }
+        let outcome = self.exercise.check(&text)?;
+        if let Some(field) =
+            self.field().filter(|_| outcome.mark.verdict == Verdict::Wrong && text.chars().count() < WORTH_MENDING)
+        {
+            *field = TextField::default();
+        }
+        Some(outcome)
+    }
+
+    fn fresh_box(&mut self) {
+        let steps = self.exercise.question.solution.steps();
+        (self.answer, self.checked) =
+            (self.exercise.current().map(|index| AnswerBox::new(&self.item, &steps[index])), None);
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
+        let (charset, figure) = (cx.theme.charset, self.figure.clone().or_else(|| self.own_figure()));
+        let prose = |width| statement_lines(&self.text, &self.item, true, width, charset);
+        let mut stage = std::mem::take(&mut self.stage);
+        let content = Content {
+            prose: &prose,
+            work: &|width| self.work(width, charset),
+            work_width: if self.exercise.is_bare() {
+                1
+            } else {
+                full_width(&self.exercise.question.solution, self.shows_formulas(), 2, charset).max(1)
+            },
+            notes: &|width| self.notes(width, charset),
+            input_height: &|width| self.answer.as_ref().map_or(0, |answer| answer.height(width, charset)),
+            figure: figure.as_ref(),
+        };
+        let input = stage.draw(frame, area, &content, cx.theme);
+        self.stage = stage;
+        if let Some(answer) = &mut self.answer {
+            answer.draw(frame, input, cx.theme);
+        }
+    }
+
+    fn shows_formulas(&self) -> bool {
+        self.exercise.cells() == Cells::Faded(Fade::Guided)
+    }
+
+    /// The picture of what is known so far, with the learner's wrong points on it.
+    fn own_figure(&self) -> Option<Figure> {
+        let (exercise, solution) = (&self.exercise, &self.exercise.question.solution);
+        let known = if exercise.is_bare() && !exercise.is_finished() { 0 } else { exercise.known() };
+        // From a wrong entry on, the true path would give away the cell that is to be mended.
+        let strayed_at = exercise.first_fault().map(|(index, _)| index).filter(|_| !exercise.is_finished());
+        let mut figure = solution.figure(strayed_at.unwrap_or(known))?;
+        let entries = (0..solution.steps().len()).filter_map(|index| Some((index, &exercise.entry(index)?.mark)));
+        for (index, mark) in entries.chain(exercise.latest().map(|(index, mark)| (*index, mark))) {
+            let is_point = solution.steps()[index].id.name == "point" && mark.verdict != Verdict::Correct;
+            if let (Some(Value::Numbers(point)), true) = (&mark.value, is_point) {
+                figure.marks.push(Drawn::Miss { at: position(point.as_slice()) });
+            }
+        }
+        Some(figure)
+    }
+
+    /// What stands in the place of the step at `index`.
+    fn cell(&self, index: usize, with_mark: bool) -> Line {
+        let exercise = &self.exercise;
+        let is_current = with_mark && exercise.current() == Some(index);
+        let pointer = if is_current { Role::Heading.line("▸") } else { Line::new() };
+        match exercise.entry(index) {
+            Some(entry) if with_mark || index < exercise.known() => {
+                let value = pointer.plain(entry.mark.value.as_ref().map(Value::marked).unwrap_or_default());
+                match (with_mark, entry.revealed) {
+                    (false, _) => value,
+                    (true, true) => value.muted(" (shown)"),
+                    (true, false) => value.plain(" ").then(verdict_glyph(entry.mark.verdict)),
+                }
+            }
+            _ if is_current => pointer.heading("?"),
+            _ if index < exercise.known() => exercise.step(index).value.marked().into(),
+            _ => Role::Muted.line("·"),
+        }
+    }
+
+    fn work(&self, width: usize, charset: Charset) -> (Vec<Line>, Range<usize>) {
+        let (exercise, solution) = (&self.exercise, &self.exercise.question.solution);
+        if exercise.is_bare() && !exercise.is_finished() || solution.steps().len() == 1 {
+            return (Vec::new(), 0..0);
+        }
+        let listed = |indices: Range<usize>| -> Vec<Line> {
+            let is_listed = |index: &usize| {
+                let step = exercise.step(*index);
+                let is_reached = *index < exercise.known() || exercise.entry(*index).is_some();
+                is_reached
+                    && step.part != Part::Aside
+                    && (exercise.is_asked(*index) || *index + 1 < solution.steps().len())
+            };
+            let line = |index: usize| {
+                let step = exercise.step(index);
+                Role::Muted
+                    .line(&step.label)
+                    .muted(if step.is_equation() { " = " } else { ": " })
+                    .then(self.cell(index, true))
+            };
+            indices.filter(is_listed).flat_map(|index| line(index).wrap(width, charset)).collect()
+        };
+        let (tabled, current) = (tabled(solution), exercise.current().unwrap_or(usize::MAX));
+        let mut lines = listed(0..tabled.start);
+        let show = |cell: &Cell| match cell {
+            Cell::Text(text) => text.as_str().into(),
+            Cell::Step(index) => self.cell(*index, true),
+            Cell::Echo(index) => self.cell(*index, false),
+        };
+        let table = solution_table(solution, exercise.known(), self.shows_formulas(), show);
+        let top = append(&mut lines, table.map(|table| table.lines(width, charset)).unwrap_or_default());
+        append(&mut lines, listed(tabled.end..solution.steps().len()));
+        let focus =
+            if tabled.contains(&current) { top + line_of(solution, current) } else { lines.len().saturating_sub(1) };
+        (lines, focus..focus + 1)
+    }
+
+    fn notes(&self, width: usize, charset: Charset) -> Vec<Line> {
+        let exercise = &self.exercise;
+        let mut lines = Vec::new();
+        match exercise.latest() {
+            Some((index, _)) if exercise.entry(*index).is_some_and(|entry| entry.revealed) => {
+                if !matches!(exercise.step(*index).form, Form::Selection { .. }) {
+                    lines.extend(step_lines(exercise.step(*index), width, charset));
+                }
+            }
+            // A cell's own tick says enough until the last one.
+            Some((_, mark)) if mark.verdict == Verdict::Correct && !exercise.is_finished() => {}
+            Some(_) if exercise.is_finished() && exercise.first_fault().is_some() => {}
+            Some((_, mark)) => lines.extend(mark_lines(mark, width, charset)),
+            None => {}
+        }
+        if exercise.is_finished() {
+            if let Some((index, mark)) = exercise.first_fault() {
+                lines.extend(
+                    Role::Strong
+                        .line(format_args!("It first went wrong at {}.", exercise.step(index).label))
+                        .wrap(width, charset),
+                );
+                lines.extend(mark_lines(mark, width, charset));
+                lines.extend(answer_line(exercise.question.solution.answer()).hang("The answer: ", width, charset));
+            }
+            append(&mut lines, closing_lines(&self.item, width, charset));
+            return lines;
+        }
+        let hints = exercise
+            .opening_hint()
+            .map(inline)
+            .into_iter()
+            .chain(exercise.hints().iter().map(|hint| prose(hint)).collect::<Vec<_>>());
+        lines.extend(hints.flat_map(|hint| hint.hang(Role::Accent.line("› "), width, charset)));
+        lines
+    }
+}

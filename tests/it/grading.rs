@@ -1,0 +1,321 @@
+//! Marks, for right answers in every spelling and for each slip.
+
+use downhill::engine::Slip;
+use downhill::grade::Verdict::{self, Carried, Correct, Partial, Unreadable, Wrong};
+
+use crate::command::{json, prints};
+use crate::problems::question;
+
+#[track_caller]
+fn marks(problem: &str, verdict: Verdict, answers: &[&str]) {
+    let question = question(problem);
+    for answer in answers {
+        let mark = question.mark(answer);
+        assert_eq!(mark.verdict, verdict, "{problem}: {answer:?}: {}", mark.feedback);
+    }
+}
+
+#[track_caller]
+fn names(problem: &str, answer: &str, slip: Slip) {
+    let mark = question(problem).mark(answer);
+    assert!(mark.slips.contains(&slip) && mark.verdict != Correct, "{problem}: {answer:?}: {mark:?}");
+}
+
+#[test]
+fn descent() {
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2";
+    marks(problem, Correct, &["9/4", "2.250", " x2 = 2.25 ", "x₂ = 2.25", "2.5 - 0.25*1", "225e-2", "2.25", "x_2=9/4", "x2 = 2.5 - 0.25 = 2.25", "9/4 = 2.25", "≈ 2.25", "+2.25", "(2.25)", "[2.25]", "2.25×10^0", "2 + ¼"]);
+    marks(problem, Unreadable, &["2,25", "2 1/4", "2.2.5", "2.25)", "2.25 or 3", "", "9^9^9^9", "(2.25, 1)", "x = 2.25 or x = 3"]);
+    marks(problem, Wrong, &["4.25", "2", "2.5", "2.125", "2.3456", "diverges"]);
+    marks(problem, Partial, &["2.3"]);
+    names(problem, "4.25", Slip::PlusSign);
+    names(problem, "2", Slip::StaleGradient);
+    names(problem, "2", Slip::JumpedToMinimum);
+    names(problem, "2.5", Slip::TooFewSteps);
+    names(problem, "2.125", Slip::TooManySteps);
+
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2 --ask value";
+    marks(problem, Wrong, &["2.25"]);
+    marks(problem, Correct, &["−3.9375"]);
+    names(problem, "2.25", Slip::PointForValue);
+
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 4";
+    marks(problem, Correct, &["2.062", "2.063"]);
+    marks(problem, Partial, &["2.06"]);
+    marks(problem, Wrong, &["2.064", "2"]);
+
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 12";
+    marks(problem, Wrong, &["2"]);
+
+    let problem = "descent 'x^2 - 4x' --start 2.5 --rate 0.05 --steps 2";
+    marks(problem, Wrong, &["2.4"]);
+    names(problem, "2.4", Slip::StaleGradient);
+
+    let problem = "descent x^2 --start 1/3 --rate 1.5 --steps 3";
+    marks(problem, Correct, &["-2.668"]);
+
+    let problem = "descent x^2 --start 1 --rate 0.25 --steps 40";
+    marks(problem, Correct, &["9.09e-13"]);
+    marks(problem, Wrong, &["0", "1e-15"]);
+
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 1";
+    marks(problem, Wrong, &["1"]);
+    names(problem, "1", Slip::NoRate);
+
+    let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 1 --ask update";
+    marks(problem, Correct, &["x/2 + 1"]);
+
+    let problem = "descent x^2 --start 1 --rate 1.5 --steps 3 --ask fate";
+    marks(problem, Correct, &["diverges"]);
+
+    let problem = "descent x^2 --start 1 --rate 1/(t+4) --steps 2";
+    marks(problem, Correct, &["0.3"]);
+    marks(problem, Wrong, &["0.25", "0.4"]);
+    names(problem, "0.25", Slip::FixedRate);
+    names(problem, "0.4", Slip::CounterOff);
+
+    let problem = "descent 'x^2 + 2y^2' --start '(1, 1)' --rate 0.1 --steps 2";
+    marks(problem, Correct, &["(0.64, 0.36)", "[.64 .36]", "0.64,0.36", "<16/25, 9/25>", "y=0.36, x=0.64", "(x, y) = (0.64, 0.36)", "[0.64; 0.36]", "(0.64, 0.36)^T", "x2 = (0.64, 0.36)", "x2 = 0.64, y2 = 0.36", "0.64 0.36", "[[0.64], [0.36]]"]);
+    marks(problem, Wrong, &["(0.36, 0.64)"]);
+    marks(problem, Unreadable, &["0.64", "(0,64, 0,36)"]);
+
+    let problem = "descent 'x^2 + xy + y^2' --start '(1, 1)' --rate 0.1 --steps 1";
+    marks(problem, Wrong, &["(0.7, 0.73)"]);
+    names(problem, "(0.7, 0.73)", Slip::InPlace);
+
+    let problem = "descent x^2 --start 2/3 --rate 0.5 --steps 0";
+    marks(problem, Partial, &["0.666", "0.67"]);
+    marks(problem, Wrong, &["0.7"]);
+
+    let problem = "descent x^3 --start 1 --rate 0.1 --steps 1";
+    marks(problem, Wrong, &["0.9"]);
+    names(problem, "0.9", Slip::PowerRule);
+    names(problem, "0.9", Slip::ValueForSlope);
+
+    let problem = "descent x^2 --start 1 --rate 0.1 --ask update";
+    marks(problem, Correct, &["x_{t+1} = x_t - 0.2x_t"]);
+    marks(problem, Wrong, &["1.2x"]);
+    names(problem, "1.2x", Slip::PlusSign);
+}
+
+#[test]
+fn safe_rate() {
+    let problem = "safe-rate 3x^2";
+    marks(problem, Correct, &["(0, 1/3)", "0<α<1/3", "1/3 > eta > 0", "a < 1/3", "0 < η < 0.333", "0 < eta < 1/3", "α ∈ (0, 1/3)", "]0, 1/3[", "lr > 0 and lr < 1/3", "0 < rate < 2/6"]);
+    marks(problem, Wrong, &["(0, 1/6)", "0 < a < 2/3", "(0, 1/3]", "0 < a <= 1/3", "0 < eta < 5", "[0, 1/3]"]);
+    marks(problem, Partial, &["a < 0.33"]);
+    marks(problem, Unreadable, &["1/3"]);
+    names(problem, "(0, 1/6)", Slip::OneOverC);
+    names(problem, "0 < a < 2/3", Slip::CoefficientForCurvature);
+    names(problem, "(0, 1/3]", Slip::ClosedEnd);
+    names(problem, "0 < a <= 1/3", Slip::ClosedEnd);
+    names(problem, "[0, 1/3]", Slip::ClosedEnd);
+
+    let problem = "safe-rate 'x^2 + 5y^2'";
+    marks(problem, Wrong, &["(0, 1)"]);
+    names(problem, "(0, 1)", Slip::SmallestCurvature);
+}
+
+#[test]
+fn critical() {
+    let problem = "critical 'x^4 - 2x^2'";
+    marks(problem, Correct, &["±1 local minimum; 0 max", "0 maximum, 1 min, −1 min"]);
+    marks(problem, Partial, &["1 min, 0 max", "-1, 0, 1"]);
+    marks(problem, Wrong, &["±1 max, 0 min", "±1 min, 0 max, 2 min"]);
+    names(problem, "1 min, 0 max", Slip::MissedPoint);
+    names(problem, "±1 max, 0 min", Slip::MinMaxSwapped);
+    names(problem, "±1 min, 0 max, 2 min", Slip::ExtraPoint);
+
+    let problem = "critical '5x - 7y'";
+    marks(problem, Correct, &["none"]);
+
+    let problem = "critical 'x^3 - 3x + y^2'";
+    marks(problem, Correct, &["(1,0) min, (-1,0) saddle", "saddle at (-1, 0) and a local minimum at (1, 0)", "(1,0): min; (-1,0): saddle point", "(1, 0) (min) (-1, 0) (saddle)", "x = 1, y = 0 min; x = -1, y = 0 saddle"]);
+    marks(problem, Wrong, &["(1,0) saddle, (-1,0) min", "(±1, 0) min", "none"]);
+    marks(problem, Partial, &["(±1, 0)"]);
+    marks(problem, Unreadable, &["(1, 0) hill"]);
+    names(problem, "(±1, 0) min", Slip::FlatMeansMinimum);
+    names(problem, "none", Slip::MissedPoint);
+
+    let problem = "critical 'x^3 - 6x'";
+    marks(problem, Correct, &["√2 min, -sqrt2 max", "1.414 min, -1.414 max"]);
+    marks(problem, Partial, &["1.41 min, -1.41 max"]);
+
+    let problem = "critical 'x^4 - 2x^2' --class minimum";
+    marks(problem, Correct, &["1, -1", "±1 min"]);
+    marks(problem, Wrong, &["-1, 0, 1"]);
+
+    let problem = "critical 'cos x' --box '[1 4]'";
+    marks(problem, Correct, &["pi min, 2pi max", "pi min, 6.283 max"]);
+    marks(problem, Wrong, &["pi min, 2pi min"]);
+
+    let problem = "critical 'x^2 + 3xy + y^2'";
+    marks(problem, Wrong, &["(0, 0) min"]);
+    names(problem, "(0, 0) min", Slip::DiagonalOnly);
+}
+
+#[test]
+fn classify() {
+    let problem = "classify --matrix '[1 3; 3 1]'";
+    marks(problem, Wrong, &["local min"]);
+    names(problem, "local min", Slip::DiagonalOnly);
+
+    let problem = "classify x^4 --at 0";
+    marks(problem, Wrong, &["minimum"]);
+    names(problem, "minimum", Slip::SingularDecided);
+}
+
+#[test]
+fn newton() {
+    let problem = "newton 'x^2 - 4x' --start 10 --steps 1";
+    marks(problem, Wrong, &["-22", "6.25", "18", "7"]);
+    marks(problem, Correct, &["2"]);
+    names(problem, "-22", Slip::NotInverted);
+    names(problem, "6.25", Slip::RootFinding);
+    names(problem, "18", Slip::PlusSign);
+
+    let problem = "newton 'x^2 + xy + y^2' --start '(1, 1)' --steps 1";
+    marks(problem, Wrong, &["(-0.5, -0.5)"]);
+    names(problem, "(-0.5, -0.5)", Slip::DiagonalOnly);
+}
+
+#[test]
+fn momentum() {
+    let problem = "momentum x^2 --start 1 --rate 0.1 --beta 0.5 --steps 2";
+    marks(problem, Correct, &["0.54"]);
+    marks(problem, Wrong, &["0.64", "0.56"]);
+    names(problem, "0.64", Slip::NoMomentum);
+    names(problem, "0.56", Slip::LookAhead);
+}
+
+#[test]
+fn direction() {
+    let problem = "direction 'x^2 + y^2' --at '(2, -1)' --directions '[-1, 1; 1, 2; 2, -1]'";
+    marks(problem, Wrong, &["d1 d2", "3", "2"]);
+    marks(problem, Correct, &["1"]);
+    names(problem, "d1 d2", Slip::LevelAsDescent);
+    names(problem, "3", Slip::SignFlipped);
+}
+
+#[test]
+fn gradient() {
+    let problem = "gradient x^2";
+    marks(problem, Wrong, &["2abs(x)"]);
+    marks(problem, Correct, &["2X"]);
+    marks(problem, Unreadable, &["2z"]);
+
+    let problem = "gradient x^2/4";
+    marks(problem, Unreadable, &["1/2x"]);
+    marks(problem, Correct, &["1/2 x"]);
+
+    let problem = "gradient 'sin x'";
+    marks(problem, Correct, &["cosx"]);
+
+    let problem = "gradient 'x ln x'";
+    marks(problem, Correct, &["log(x) + 1"]);
+
+    let problem = "gradient sqrt(x)";
+    marks(problem, Correct, &["0.5exp(-ln(x)/2)"]);
+    marks(problem, Wrong, &["sqrt(-x)"]);
+
+    let problem = "gradient 'sqrt(x - 50)'";
+    marks(problem, Wrong, &["1/sqrt(x - 50)"]);
+
+    let problem = "gradient exp(3x)";
+    marks(problem, Wrong, &["exp(3x)"]);
+    names(problem, "exp(3x)", Slip::ChainRule);
+
+    let problem = "gradient x^3";
+    marks(problem, Wrong, &["x²"]);
+    names(problem, "x²", Slip::PowerRule);
+
+    let problem = "gradient 'x^2 - 4x'";
+    marks(problem, Correct, &["f'(x) = 2(x − 2)"]);
+
+    let problem = "gradient 'sin x' --at π/2";
+    marks(problem, Correct, &["0"]);
+
+    let problem = "gradient '|x - 50|'";
+    marks(problem, Wrong, &["-1"]);
+    marks(problem, Correct, &["(x - 50)/|x - 50|"]);
+
+    let problem = "gradient 'tanh x'";
+    marks(problem, Correct, &["sech^2 x"]);
+
+    let problem = "gradient 'sigmoid(100x)'";
+    marks(problem, Correct, &["100e^(100x)/(1 + e^(100x))^2"]);
+
+    let problem = "gradient 'sqrt(1 - (x - 50)^2)'";
+    marks(problem, Correct, &["(50 - x)/sqrt(1 - (x - 50)^2)"]);
+
+    let problem = "gradient 'x^2 y'";
+    marks(problem, Correct, &["df/dy = x^2, df/dx = 2xy", "[2xy x^2]"]);
+    marks(problem, Wrong, &["(2.0001xy, x^2)"]);
+}
+
+#[test]
+fn hessian() {
+    let problem = "hessian 'x^2 - xy + y^2'";
+    marks(problem, Correct, &["[2 -1; -1 2]", "[[2,-1],[-1,2]]"]);
+    marks(problem, Unreadable, &["[2 - 1; -1 2]"]);
+
+    let problem = "hessian 'x^2 + xy + 3y^2' --ask eigenvalues";
+    marks(problem, Correct, &["6.236, 1.764", "λ1 = 4 - √5, λ2 = 4 + √5", "4 ± √5"]);
+}
+
+#[test]
+fn taylor() {
+    let problem = "taylor e^x --at 0 --order 3";
+    marks(problem, Correct, &["1 + x + x^2/2 + x^3/3!"]);
+    marks(problem, Wrong, &["1 + x + x^2 + x^3", "1 + x + x²/2"]);
+    names(problem, "1 + x + x^2 + x^3", Slip::NoFactorial);
+    names(problem, "1 + x + x²/2", Slip::OrderTooLow);
+
+    let problem = "taylor 'e^x' --at 0 --order 3";
+    marks(problem, Correct, &["1 + x + 0.5x^2 + 0.167x^3"]);
+
+    let problem = "taylor 'ln x' --at 3 --order 2";
+    marks(problem, Correct, &["1.099 + 0.333(x - 3) - 0.0556(x - 3)^2"]);
+}
+
+#[test]
+fn backtracking() {
+    let problem = "backtracking x^2 --start 1 --rate 0.9 --armijo 0.4 --steps 1";
+    marks(problem, Wrong, &["-0.8"]);
+    marks(problem, Correct, &["0.1"]);
+    names(problem, "-0.8", Slip::NoShrink);
+    names(problem, "-0.8", Slip::AnyDecrease);
+}
+
+#[test]
+fn rows_are_followed_through() {
+    let question = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 3");
+    let verdicts = |rows: &[&str]| question.mark_rows(rows).unwrap().iter().map(|mark| mark.verdict).collect::<Vec<_>>();
+    assert_eq!(verdicts(&["2.5", "2.25", "2.125"]), [Correct, Correct, Correct]);
+    assert_eq!(verdicts(&["3.5", "2.75", "2.375"]), [Wrong, Carried, Carried]);
+    assert_eq!(verdicts(&["3.5", "2.25"]), [Wrong, Correct]);
+    assert_eq!(verdicts(&["2", "2"]), [Wrong, Wrong], "a zero gradient makes the step trivial");
+    assert_eq!(question.mark_rows(&["2.5", "2.25", "2"]).unwrap()[2].slips[0], Slip::StaleGradient);
+    assert!(question.mark_rows(&["1"; 4]).is_err());
+    let marked = json("grade descent 'x^2 - 4x' --start 3 --rate 0.25 --row 3.5 --row 2.75");
+    assert_eq!((&marked["rows"][0]["slips"][0], &marked["rows"][1]["verdict"]), (&"plus-sign".into(), &"carried".into()));
+}
+
+#[test]
+fn the_precision_is_stated_and_rises_where_a_slip_would_pass() {
+    let note = |problem| question(problem).precision_note().unwrap();
+    assert_eq!(note("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2"), "Exact, or to 3 decimals.");
+    assert!(note("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 12").contains("4 decimals"));
+    assert!(note("descent x^2 --start 1 --rate 0.25 --steps 8").contains("3 significant figures"));
+    assert_eq!(note("descent x^2 --start 1 --rate 0.25 --steps 8 --places 1"), "Exact, or to 1 decimal.");
+}
+
+#[test]
+fn feedback_shows_the_slip_with_the_learners_own_numbers() {
+    let text = prints("grade descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 1 --answer 3.5");
+    assert!(text.contains("3 + 0.25·2 = 3.5 goes the wrong way. The rule subtracts: 3 − 0.25·2."), "{text}");
+    let both = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2").mark("2").feedback;
+    assert!(both.contains("old slope 2") && both.contains("giving the minimum"), "{both}");
+    let one_entry = question("descent 'x^2 + 2y^2' --start 1,1 --rate 0.1 --steps 1").mark("(0.8, 7)").feedback;
+    assert!(one_entry.contains("Only the y entry is off"), "{one_entry}");
+}

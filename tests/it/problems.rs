@@ -1,0 +1,28 @@
+//! Problems for tests, written as they are in the shell, and seeded property tests.
+
+use downhill::engine::{Fields, Kind, Posed, Problem};
+use downhill::grade::Question;
+use proptest::test_runner::{Config, RngSeed};
+
+/// `descent x^2 --start 1 --rate 1/4 --steps 1`.
+pub fn pose(line: &str) -> Posed<Problem> {
+    let words = shlex::split(line).unwrap();
+    let (mut fields, mut rest) = (Fields::default(), words[1..].iter());
+    while let Some(word) = rest.next() {
+        match word.strip_prefix("--") {
+            Some(name) => fields.set(name, rest.next().unwrap()),
+            None => fields.set("f", word),
+        }
+    }
+    Kind::named(&words[0]).unwrap().pose(&fields)
+}
+
+#[track_caller]
+pub fn question(line: &str) -> Question {
+    pose(line).and_then(Question::new).unwrap_or_else(|error| panic!("{line}: {error}"))
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() }
+}
