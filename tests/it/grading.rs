@@ -24,8 +24,33 @@ fn names(problem: &str, answer: &str, slip: Slip) {
 #[test]
 fn descent() {
     let problem = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2";
-    marks(problem, Correct, &["9/4", "2.250", " x2 = 2.25 ", "x₂ = 2.25", "2.5 - 0.25*1", "225e-2", "2.25", "x_2=9/4", "x2 = 2.5 - 0.25 = 2.25", "9/4 = 2.25", "≈ 2.25", "+2.25", "(2.25)", "[2.25]", "2.25×10^0", "2 + ¼"]);
-    marks(problem, Unreadable, &["2,25", "2 1/4", "2.2.5", "2.25)", "2.25 or 3", "", "9^9^9^9", "(2.25, 1)", "x = 2.25 or x = 3"]);
+    marks(
+        problem,
+        Correct,
+        &[
+            "9/4",
+            "2.250",
+            " x2 = 2.25 ",
+            "x₂ = 2.25",
+            "2.5 - 0.25*1",
+            "225e-2",
+            "2.25",
+            "x_2=9/4",
+            "x2 = 2.5 - 0.25 = 2.25",
+            "9/4 = 2.25",
+            "≈ 2.25",
+            "+2.25",
+            "(2.25)",
+            "[2.25]",
+            "2.25×10^0",
+            "2 + ¼",
+        ],
+    );
+    marks(
+        problem,
+        Unreadable,
+        &["2,25", "2 1/4", "2.2.5", "2.25)", "2.25 or 3", "", "9^9^9^9", "(2.25, 1)", "x = 2.25 or x = 3"],
+    );
     marks(problem, Wrong, &["4.25", "2", "2.5", "2.125", "2.3456", "diverges"]);
     marks(problem, Partial, &["2.3"]);
     names(problem, "4.25", Slip::PlusSign);
@@ -75,7 +100,24 @@ fn descent() {
     names(problem, "0.4", Slip::CounterOff);
 
     let problem = "descent 'x^2 + 2y^2' --start '(1, 1)' --rate 0.1 --steps 2";
-    marks(problem, Correct, &["(0.64, 0.36)", "[.64 .36]", "0.64,0.36", "<16/25, 9/25>", "y=0.36, x=0.64", "(x, y) = (0.64, 0.36)", "[0.64; 0.36]", "(0.64, 0.36)^T", "x2 = (0.64, 0.36)", "x2 = 0.64, y2 = 0.36", "0.64 0.36", "[[0.64], [0.36]]"]);
+    marks(
+        problem,
+        Correct,
+        &[
+            "(0.64, 0.36)",
+            "[.64 .36]",
+            "0.64,0.36",
+            "<16/25, 9/25>",
+            "y=0.36, x=0.64",
+            "(x, y) = (0.64, 0.36)",
+            "[0.64; 0.36]",
+            "(0.64, 0.36)^T",
+            "x2 = (0.64, 0.36)",
+            "x2 = 0.64, y2 = 0.36",
+            "0.64 0.36",
+            "[[0.64], [0.36]]",
+        ],
+    );
     marks(problem, Wrong, &["(0.36, 0.64)"]);
     marks(problem, Unreadable, &["0.64", "(0,64, 0,36)"]);
 
@@ -101,7 +143,22 @@ fn descent() {
 #[test]
 fn safe_rate() {
     let problem = "safe-rate 3x^2";
-    marks(problem, Correct, &["(0, 1/3)", "0<α<1/3", "1/3 > eta > 0", "a < 1/3", "0 < η < 0.333", "0 < eta < 1/3", "α ∈ (0, 1/3)", "]0, 1/3[", "lr > 0 and lr < 1/3", "0 < rate < 2/6"]);
+    marks(
+        problem,
+        Correct,
+        &[
+            "(0, 1/3)",
+            "0<α<1/3",
+            "1/3 > eta > 0",
+            "a < 1/3",
+            "0 < η < 0.333",
+            "0 < eta < 1/3",
+            "α ∈ (0, 1/3)",
+            "]0, 1/3[",
+            "lr > 0 and lr < 1/3",
+            "0 < rate < 2/6",
+        ],
+    );
     marks(problem, Wrong, &["(0, 1/6)", "0 < a < 2/3", "(0, 1/3]", "0 < a <= 1/3", "0 < eta < 5", "[0, 1/3]"]);
     marks(problem, Partial, &["a < 0.33"]);
     marks(problem, Unreadable, &["1/3"]);
@@ -130,7 +187,17 @@ fn critical() {
     marks(problem, Correct, &["none"]);
 
     let problem = "critical 'x^3 - 3x + y^2'";
-    marks(problem, Correct, &["(1,0) min, (-1,0) saddle", "saddle at (-1, 0) and a local minimum at (1, 0)", "(1,0): min; (-1,0): saddle point", "(1, 0) (min) (-1, 0) (saddle)", "x = 1, y = 0 min; x = -1, y = 0 saddle"]);
+    marks(
+        problem,
+        Correct,
+        &[
+            "(1,0) min, (-1,0) saddle",
+            "saddle at (-1, 0) and a local minimum at (1, 0)",
+            "(1,0): min; (-1,0): saddle point",
+            "(1, 0) (min) (-1, 0) (saddle)",
+            "x = 1, y = 0 min; x = -1, y = 0 saddle",
+        ],
+    );
     marks(problem, Wrong, &["(1,0) saddle, (-1,0) min", "(±1, 0) min", "none"]);
     marks(problem, Partial, &["(±1, 0)"]);
     marks(problem, Unreadable, &["(1, 0) hill"]);
@@ -290,7 +357,8 @@ fn backtracking() {
 #[test]
 fn rows_are_followed_through() {
     let question = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 3");
-    let verdicts = |rows: &[&str]| question.mark_rows(rows).unwrap().iter().map(|mark| mark.verdict).collect::<Vec<_>>();
+    let verdicts =
+        |rows: &[&str]| question.mark_rows(rows).unwrap().iter().map(|mark| mark.verdict).collect::<Vec<_>>();
     assert_eq!(verdicts(&["2.5", "2.25", "2.125"]), [Correct, Correct, Correct]);
     assert_eq!(verdicts(&["3.5", "2.75", "2.375"]), [Wrong, Carried, Carried]);
     assert_eq!(verdicts(&["3.5", "2.25"]), [Wrong, Correct]);
@@ -298,7 +366,10 @@ fn rows_are_followed_through() {
     assert_eq!(question.mark_rows(&["2.5", "2.25", "2"]).unwrap()[2].slips[0], Slip::StaleGradient);
     assert!(question.mark_rows(&["1"; 4]).is_err());
     let marked = json("grade descent 'x^2 - 4x' --start 3 --rate 0.25 --row 3.5 --row 2.75");
-    assert_eq!((&marked["rows"][0]["slips"][0], &marked["rows"][1]["verdict"]), (&"plus-sign".into(), &"carried".into()));
+    assert_eq!(
+        (&marked["rows"][0]["slips"][0], &marked["rows"][1]["verdict"]),
+        (&"plus-sign".into(), &"carried".into())
+    );
 }
 
 #[test]

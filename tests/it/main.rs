@@ -3,13 +3,20 @@
 // Helpers here are test code too, though clippy only excuses the tests themselves.
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
+mod command;
 mod driver;
+mod grading;
 mod lab;
+mod marking;
+mod notation;
 mod plot;
+mod problems;
 #[cfg(unix)]
 mod pty;
+mod published;
 mod sample_screen;
 mod shell;
+mod solve;
 mod store;
 mod store_faults;
 mod survey;

@@ -51,7 +51,10 @@ const PROBLEMS: &[&str] = &[
 fn problems() -> impl Strategy<Value = String> {
     let numbers = (1..=4, 1..=5, -3..=3, -2..=2, prop::sample::select(vec!["0.1", "0.05", "0.2", "1/8"]));
     (prop::sample::select(PROBLEMS), numbers).prop_map(|(problem, (a, b, c, d, rate)): (_, (i32, i32, i32, i32, _))| {
-        let filled = ["A", "B", "C", "D"].iter().zip([a, b, c, d]).fold(problem.to_owned(), |text, (name, n)| text.replace(name, &n.to_string()));
+        let filled = ["A", "B", "C", "D"]
+            .iter()
+            .zip([a, b, c, d])
+            .fold(problem.to_owned(), |text, (name, n)| text.replace(name, &n.to_string()));
         filled.replace('R', rate)
     })
 }
@@ -59,17 +62,34 @@ fn problems() -> impl Strategy<Value = String> {
 /// The value as people might type it.
 fn spellings(question: &Question, value: &Value, form: &Form) -> Vec<String> {
     let exact = format!("{value:#}");
-    let mut all = vec![exact.replace('−', "-").replace('·', "*").replace('π', "pi").replace('α', "eta"), format!("  {exact} "), exact.clone()];
+    let mut all = vec![
+        exact.replace('−', "-").replace('·', "*").replace('π', "pi").replace('α', "eta"),
+        format!("  {exact} "),
+        exact.clone(),
+    ];
     if let Value::Numbers(numbers) = value {
         let rounded = |number: &Number| format!("{:e}", question.precision.round(*number).value());
         let rows: Vec<Vec<_>> = numbers.row_iter().map(|row| row.iter().map(rounded).collect()).collect();
-        let joined = |within: &str, between: &str| rows.iter().map(|row| row.join(within)).collect::<Vec<_>>().join(between);
-        all.extend([format!("answer = {exact}"), format!("[{}]", joined(" ", "; ")), format!("[[{}]]", joined(",", "],["))].into_iter().take(numbers.len() + 1));
+        let joined =
+            |within: &str, between: &str| rows.iter().map(|row| row.join(within)).collect::<Vec<_>>().join(between);
+        all.extend(
+            [format!("answer = {exact}"), format!("[{}]", joined(" ", "; ")), format!("[[{}]]", joined(",", "],["))]
+                .into_iter()
+                .take(numbers.len() + 1),
+        );
         if numbers.ncols() == 1 {
             all.extend([joined("", ", "), format!("<{}>", joined("", ",")), format!("[{}]", joined("", " "))]);
         }
         if let Form::Vector(names) = form {
-            all.push(names.iter().zip(&rows).rev().map(|(name, row)| format!("{name}={}", row[0])).collect::<Vec<_>>().join(", "));
+            all.push(
+                names
+                    .iter()
+                    .zip(&rows)
+                    .rev()
+                    .map(|(name, row)| format!("{name}={}", row[0]))
+                    .collect::<Vec<_>>()
+                    .join(", "),
+            );
         }
     }
     if let Value::Points(points) = value {
@@ -124,9 +144,73 @@ proptest! {
 }
 
 const FRAGMENTS: &[&str] = &[
-    "x", "y", "2", "0", "1", "-", "+", "*", "/", "^", "(", ")", "[", "]", "{", "}", "<", ">", "=", ",", ";", " ", " ", "|", ".", "e", "E", "!",
-    "²", "⁻", "₁", "_", "√", "π", "±", "≤", "≈", "∈", "⟨", "⟩", "−", "é", "\u{1b}", "\u{200b}", "'", "sin", "log", "log2", "ln", "exp", "min", " saddle",
-    " and ", " in ", "at", "none", "d1", "1e308", "1e-320", "999999999999", "0.5", "^T", "x_t", "α", "f(x)", "9^9^9", "170!",
+    "x",
+    "y",
+    "2",
+    "0",
+    "1",
+    "-",
+    "+",
+    "*",
+    "/",
+    "^",
+    "(",
+    ")",
+    "[",
+    "]",
+    "{",
+    "}",
+    "<",
+    ">",
+    "=",
+    ",",
+    ";",
+    " ",
+    " ",
+    "|",
+    ".",
+    "e",
+    "E",
+    "!",
+    "²",
+    "⁻",
+    "₁",
+    "_",
+    "√",
+    "π",
+    "±",
+    "≤",
+    "≈",
+    "∈",
+    "⟨",
+    "⟩",
+    "−",
+    "é",
+    "\u{1b}",
+    "\u{200b}",
+    "'",
+    "sin",
+    "log",
+    "log2",
+    "ln",
+    "exp",
+    "min",
+    " saddle",
+    " and ",
+    " in ",
+    "at",
+    "none",
+    "d1",
+    "1e308",
+    "1e-320",
+    "999999999999",
+    "0.5",
+    "^T",
+    "x_t",
+    "α",
+    "f(x)",
+    "9^9^9",
+    "170!",
 ];
 
 fn noise() -> impl Strategy<Value = String> {
@@ -136,16 +220,23 @@ fn noise() -> impl Strategy<Value = String> {
 /// `FUZZ_CASES=5000000 cargo test --release no_text` searches for longer, from a fresh seed.
 #[test]
 fn no_text_upsets_the_reader() {
-    let questions: Vec<_> = PROBLEMS.iter().map(|problem| question(&problem.replace(['A', 'B', 'C', 'D'], "2").replace('R', "0.1"))).collect();
-    let config = std::env::var("FUZZ_CASES").map_or(seeded(4000), |cases| ProptestConfig { failure_persistence: None, ..ProptestConfig::with_cases(cases.parse().unwrap()) });
+    let questions: Vec<_> = PROBLEMS
+        .iter()
+        .map(|problem| question(&problem.replace(['A', 'B', 'C', 'D'], "2").replace('R', "0.1")))
+        .collect();
+    let config = std::env::var("FUZZ_CASES").map_or(seeded(4000), |cases| ProptestConfig {
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(cases.parse().unwrap())
+    });
     let check = |(index, text): (usize, String)| {
         let (question, step) = (&questions[index], questions[index].solution.answer());
         let (mark, preview) = (question.mark(&text), reading(&step.form, &text));
         prop_assert_eq!(mark.verdict == Verdict::Unreadable, preview.is_err());
-        prop_assert!(!mark.feedback.is_empty() && !mark.feedback.contains('\u{1b}'));
+        prop_assert!(!mark.feedback.is_empty() && !mark.feedback.contains(char::is_control));
         prop_assert!(preview.err().is_none_or(|error| text.get(error.span).is_some()));
         let kind = ["gradient", "taylor --at 1 --order 2", "newton --start 1 --steps 2"][index % 3];
-        if let Ok(question) = pose(&format!("{kind} --f {}", shlex::try_quote(&text).unwrap())).and_then(Question::new) {
+        if let Ok(question) = pose(&format!("{kind} --f {}", shlex::try_quote(&text).unwrap())).and_then(Question::new)
+        {
             let key = format!("{:#}", question.solution.answer().value);
             prop_assert_eq!(question.mark(&key).verdict, Verdict::Correct, "{}", key);
         }

@@ -78,7 +78,13 @@ fn the_limits_hold_exactly() {
     let nested = |depth: usize| format!("{}x{}", "(1+2*".repeat(depth), ")^2".repeat(depth));
     assert_eq!((fault(nested(100)), fault(nested(101))), (None, Some(Fault::TooDeep)));
     assert_eq!((fault("x+".repeat(1999) + "10"), fault("x+".repeat(2000) + "1")), (None, Some(Fault::TooLong)));
-    for deep in ["-".repeat(3000) + "x", "x/".repeat(1500) + "x", "x^".repeat(1500) + "x", "sin ".repeat(900) + "x", "x".to_owned() + &"²!".repeat(900)] {
+    for deep in [
+        "-".repeat(3000) + "x",
+        "x/".repeat(1500) + "x",
+        "x^".repeat(1500) + "x",
+        "sin ".repeat(900) + "x",
+        "x".to_owned() + &"²!".repeat(900),
+    ] {
         assert!(fault(deep).is_some());
     }
 }
@@ -129,7 +135,8 @@ fn numbers_are_exact_while_they_can_be_read_and_zero_only_within_their_error() {
 
 /// A formula in x and y, fully bracketed so that meval reads it too.
 fn formulas(functions: Vec<&'static str>) -> impl Strategy<Value = String> {
-    let leaf = prop::sample::select(vec!["x", "y", "x", "y", "1", "2", "3", "0.5", "2.25", "pi"]).prop_map(String::from);
+    let leaf =
+        prop::sample::select(vec!["x", "y", "x", "y", "1", "2", "3", "0.5", "2.25", "pi"]).prop_map(String::from);
     leaf.prop_recursive(4, 16, 2, move |part| {
         let operator = prop::sample::select(vec!["+", "-", "*", "*", "/"]);
         prop_oneof![

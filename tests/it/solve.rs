@@ -4,16 +4,37 @@ use crate::command::{json, prints, refuses, solves};
 
 #[test]
 fn the_numbers_of_the_course() {
-    solves("descent x^2 --start -1.5 --rate 0.1 --steps 5", r#""path": [[-1.5], [-1.2], [-0.96], [-0.768], [-0.6144], [-0.49152]]"#);
-    solves("descent x^2 --start 1 --rate 0.1 --steps 4", r#""path": [[1], [0.8], [0.64], [0.512], [0.4096]], "stop": "steps""#);
+    solves(
+        "descent x^2 --start -1.5 --rate 0.1 --steps 5",
+        r#""path": [[-1.5], [-1.2], [-0.96], [-0.768], [-0.6144], [-0.49152]]"#,
+    );
+    solves(
+        "descent x^2 --start 1 --rate 0.1 --steps 4",
+        r#""path": [[1], [0.8], [0.64], [0.512], [0.4096]], "stop": "steps""#,
+    );
     solves("descent x^2 --start 1 --rate 1.5 --steps 3", r#""path": [[1], [-2], [4], [-8]]"#);
     solves("descent x^2 --start -1.5 --rate 0.8 --steps 2", r#""path": [[-1.5], [0.9], [-0.54]]"#);
-    solves("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2", r#""path": [[3], [2.5], [2.25]], "values": [-3, -3.75, -3.9375]"#);
-    solves("descent 'x^2 + 2y^2' --start '(1, 1)' --rate 0.1 --steps 2", r#""path": [[1, 1], [0.8, 0.6], [0.64, 0.36]]"#);
+    solves(
+        "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2",
+        r#""path": [[3], [2.5], [2.25]], "values": [-3, -3.75, -3.9375]"#,
+    );
+    solves(
+        "descent 'x^2 + 2y^2' --start '(1, 1)' --rate 0.1 --steps 2",
+        r#""path": [[1, 1], [0.8, 0.6], [0.64, 0.36]]"#,
+    );
     solves("descent 'x^2 + 3y^2' --start '(2, 1)' --rate 0.1 --steps 1", r#""end": [1.6, 0.4]"#);
-    solves("critical 'x^3 - 3x + y^2'", r#""points": [{"at": [-1, 0], "class": "saddle"}, {"at": [1, 0], "class": "minimum"}], "complete": true, "curve": false"#);
-    solves("critical 'x^2 + y^2 - 2x - 4y'", r#""points": [{"at": [1, 2], "class": "minimum", "value": -5}], "complete": true"#);
-    solves("critical 'x^4 - 2x^2'", r#""points": [{"at": [-1], "class": "minimum"}, {"at": [0], "class": "maximum"}, {"at": [1], "class": "minimum"}], "complete": true"#);
+    solves(
+        "critical 'x^3 - 3x + y^2'",
+        r#""points": [{"at": [-1, 0], "class": "saddle"}, {"at": [1, 0], "class": "minimum"}], "complete": true, "curve": false"#,
+    );
+    solves(
+        "critical 'x^2 + y^2 - 2x - 4y'",
+        r#""points": [{"at": [1, 2], "class": "minimum", "value": -5}], "complete": true"#,
+    );
+    solves(
+        "critical 'x^4 - 2x^2'",
+        r#""points": [{"at": [-1], "class": "minimum"}, {"at": [0], "class": "maximum"}, {"at": [1], "class": "minimum"}], "complete": true"#,
+    );
     solves("classify --eigenvalues '(2, 4, 1)'", r#""class": "minimum", "eigenvalues": [1, 2, 4]"#);
     solves("classify 'x^3 - 3x + y^2' --at '(-1, 0)'", r#""class": "saddle", "eigenvalues": [-6, 2]"#);
     solves("safe-rate 3x^2", r#""limit": 0.3333333333333333, "best": 0.16666666666666666, "local": false"#);
@@ -24,7 +45,10 @@ fn the_numbers_of_the_course() {
     solves("safe-rate x^2 --rate 0.97", r#""limit": 1, "factor": -0.94, "behaviour": "zigzag""#);
     solves("safe-rate x^2 --rate 1", r#""limit": 1, "factor": -1.0, "behaviour": "bounces""#);
     solves("safe-rate x^2 --rate 1.2", r#""limit": 1, "factor": -1.4, "behaviour": "diverges""#);
-    solves("direction 'x^2 + y^2' --at '(2, -1)' --directions '[-1, 1; 1, 2; 2, -1]'", r#""slopes": [-6, 0, 10], "headings": ["descent", "level", "ascent"]"#);
+    solves(
+        "direction 'x^2 + y^2' --at '(2, -1)' --directions '[-1, 1; 1, 2; 2, -1]'",
+        r#""slopes": [-6, 0, 10], "headings": ["descent", "level", "ascent"]"#,
+    );
     solves("newton 'x^2 - 4x' --start 10 --steps 1", r#""path": [[10], [2]]"#);
 }
 
@@ -48,7 +72,10 @@ fn runs_and_their_stops() {
     solves("descent x^2 --start 1 --rate 0.001 --tol 1e-9 --steps 10", r#""stop": "steps""#);
     solves("newton x^3 --start 0 --steps 1", r#""stop": "undefined", "path": [[0]]"#);
     solves("newton 'x^4/4 - x^2 + 2x' --start 0 --tol 1e-9", r#""stop": "cycles""#);
-    solves("exact-search 'x^2 + 2y^2' --start 2,1 --steps 1", r#""rates": [0.3333333333333333], "answer": "(2/3, −1/3)""#);
+    solves(
+        "exact-search 'x^2 + 2y^2' --start 2,1 --steps 1",
+        r#""rates": [0.3333333333333333], "answer": "(2/3, −1/3)""#,
+    );
     solves("exact-search '3x^4 + 4x^3 - 12x^2' --start 2 --steps 1", r#""end": [-2]"#);
     solves("exact-search 'cos x' --start 1 --steps 1", r#""end": [3.141592653589793]"#);
     solves("exact-search 'x - y' --start 0,0 --steps 1", r#""stop": "diverged""#);
@@ -68,7 +95,10 @@ fn derivatives_points_and_rates() {
     solves("classify --matrix '[0.1 0.3; 0.3 0.9]'", r#""class": "inconclusive""#);
     solves("classify --eigenvalues '(-1, 0, 2)'", r#""class": "saddle""#);
     solves("critical 'x^2 - 4000000x'", r#""points": [{"at": [2000000.0], "class": "minimum"}]"#);
-    solves("critical 'x^3 - 0.000003x'", r#""points": [{"at": [-0.001], "class": "maximum"}, {"at": [0.001], "class": "minimum"}]"#);
+    solves(
+        "critical 'x^3 - 0.000003x'",
+        r#""points": [{"at": [-0.001], "class": "maximum"}, {"at": [0.001], "class": "minimum"}]"#,
+    );
     solves("critical 'x^3 - 3x y^2'", r#""points": [{"at": [0, 0], "class": "inconclusive"}], "curve": false"#);
     solves("safe-rate 'x^2 + 3y^2' --rate 1/6", r#""limit": 0.3333333333333333, "best": 0.25, "behaviour": "smooth""#);
     solves("safe-rate 'x^4 - 2x^2' --at 1", r#""limit": 0.25, "local": true"#);
@@ -83,7 +113,9 @@ fn answers(problem: &str, answer: &str) {
 #[test]
 fn every_ask() {
     let run = "descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 2 --ask";
-    for (ask, answer) in [("value", "−3.9375"), ("drop", "0.1875"), ("distance", "0.25"), ("rate", "0.25"), ("update", "x/2 + 1")] {
+    for (ask, answer) in
+        [("value", "−3.9375"), ("drop", "0.1875"), ("distance", "0.25"), ("rate", "0.25"), ("update", "x/2 + 1")]
+    {
         answers(&format!("{run} {ask}"), answer);
     }
     answers("descent x^2 --start 1 --rate 0.25 --tol 0.01 --ask steps", "8");
@@ -133,7 +165,10 @@ fn the_fate_of_a_run() {
 fn a_long_run_prints_its_first_and_last_rows() {
     let problem = "solve descent x^2 --start 1 --rate 0.001 --steps 3000";
     let text = prints(problem);
-    assert!(text.contains("x₁ = ") && text.contains('⋮') && text.contains("x₃₀₀₀ = ") && text.lines().count() < 50, "{text}");
+    assert!(
+        text.contains("x₁ = ") && text.contains('⋮') && text.contains("x₃₀₀₀ = ") && text.lines().count() < 50,
+        "{text}"
+    );
     assert_eq!(json(problem)["path"].as_array().unwrap().len(), 3001);
 }
 
@@ -148,7 +183,11 @@ fn the_working_reads_like_a_solution_sheet() {
 fn a_bad_problem_is_refused_with_its_cause() {
     let run = "--start 1 --rate 0.1 --steps 1";
     refuses(&format!("solve descent 'sinn(x)' {run}"), 1, "did you mean sin?");
-    refuses(&format!("solve descent 'x + 1/2x' {run}"), 1, "f = x + 1/2x\n          ^^^^\nhelp: write (1/2)x or 1/(2x)");
+    refuses(
+        &format!("solve descent 'x + 1/2x' {run}"),
+        1,
+        "f = x + 1/2x\n          ^^^^\nhelp: write (1/2)x or 1/(2x)",
+    );
     refuses(&format!("solve descent 'x^2 + y^2' {run}"), 1, "start needs a value for (x, y)");
     refuses(&format!("solve descent ' ' {run}"), 1, "nothing here");
     refuses(&format!("solve descent 'ln(-x)' {run}"), 1, "no finite value at 1");
