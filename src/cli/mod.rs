@@ -7,6 +7,7 @@ mod lab;
 mod manual;
 mod open;
 mod problem;
+mod progress_bar;
 mod shell;
 mod solve;
 mod tutor;

@@ -1,7 +1,10 @@
 //! A problem on the command line. Each kind's table of fields becomes its flags.
 
+use std::sync::Arc;
+
 use clap::{Arg, ArgAction, ArgMatches, Command};
 
+use super::progress_bar::Bar;
 use super::{Failure, Shell, examples};
 use crate::engine::field::{F, Field, Need, Shape};
 use crate::engine::{Fields, KINDS, Kind, Problem, ProblemError};
@@ -66,9 +69,9 @@ impl<'a> Given<'a> {
 
     /// Poses the problem and does `work` on it. A refusal points at its field.
     pub fn pose<T>(&self, shell: &Shell, work: impl FnOnce(Problem) -> Result<T, ProblemError>) -> Result<T, Failure> {
-        self.kind
-            .pose(&self.fields)
-            .and_then(work)
-            .map_err(|error| Failure::Refused(problem_error(&error, &self.fields, shell.charset)))
+        let bar = Arc::new(Bar::new(shell.charset));
+        let result = self.kind.pose(&self.fields).and_then(|problem| work(problem.watched(bar.clone())));
+        bar.clear();
+        result.map_err(|error| Failure::Refused(problem_error(&error, &self.fields, shell.charset)))
     }
 }

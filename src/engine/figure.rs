@@ -18,6 +18,20 @@ pub struct Figure {
     pub marks: Vec<Mark>,
     /// Points that the frame should hold although they are not drawn, so that it stays still as steps are revealed.
     pub keep_in_view: Vec<Position>,
+    pub scene: Scene,
+}
+
+/// What the paths are drawn on. The paths of a fit are its weights.
+#[derive(Clone, Debug)]
+pub enum Scene {
+    /// f itself.
+    Landscape,
+    /// Points (x, y). f is the fitted curve, a function of x and then of the weights.
+    Scatter(Vec<[f64; 2]>),
+    /// Points in the plane, each positive or not. f is their score, a function of the two features and then of the weights.
+    Classes(Vec<([f64; 2], bool)>),
+    /// Nothing: only the paths' values are drawn, and f plays no part.
+    Loss,
 }
 
 /// The iterates of one run, start first.
@@ -66,6 +80,13 @@ impl Mark {
 
 impl Figure {
     pub fn of(f: &Function) -> Self {
-        Self { f: f.clone(), frame: None, paths: Vec::new(), marks: Vec::new(), keep_in_view: Vec::new() }
+        Self {
+            f: f.clone(),
+            frame: None,
+            paths: Vec::new(),
+            marks: Vec::new(),
+            keep_in_view: Vec::new(),
+            scene: Scene::Landscape,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::field::{Field, PLACES, REPORT, Shape};
 use super::kinds::KINDS;
-use super::{Fields, Form, Manner, Posed, ProblemError, Sheet, Slip, Solution, Step, Value};
+use super::{Fields, Form, Manner, Posed, ProblemError, Sheet, Slip, Solution, Step, Value, Watcher};
 use crate::maths::{Expr, Name, tuple};
 
 pub struct Kind {
@@ -44,6 +44,7 @@ pub struct Problem {
     pub places: Option<usize>,
     task: Arc<dyn Task>,
     report: Option<Vec<Expr>>,
+    watcher: Option<Arc<dyn Watcher>>,
 }
 
 impl Kind {
@@ -72,13 +73,25 @@ impl Kind {
         let report = fields.optional(&REPORT, |fields, field| {
             fields.read(field, |text| text.listed().iter().map(|entry| entry.formula(&scope)).collect())
         })?;
-        Ok(Problem { kind: self.name, ask, places: fields.optional(&PLACES, Fields::count)?, task, report })
+        Ok(Problem {
+            kind: self.name,
+            ask,
+            places: fields.optional(&PLACES, Fields::count)?,
+            task,
+            report,
+            watcher: None,
+        })
     }
 }
 
 impl Problem {
     pub(super) fn bare(kind: &'static str, task: Arc<dyn Task>) -> Self {
-        Self { kind, ask: "", places: None, task, report: None }
+        Self { kind, ask: "", places: None, task, report: None, watcher: None }
+    }
+
+    /// The same problem, telling `watcher` how its long work is going.
+    pub fn watched(self, watcher: Arc<dyn Watcher>) -> Self {
+        Self { watcher: Some(watcher), ..self }
     }
 
     pub fn statement(&self) -> String {
@@ -107,7 +120,7 @@ impl Problem {
     }
 
     pub fn work(&self, manner: Manner) -> Posed<Solution> {
-        let mut sheet = Sheet::new(manner);
+        let mut sheet = Sheet::new(Manner { watcher: self.watcher.as_deref(), ..manner });
         self.task.work(&mut sheet)?;
         if let Some(formulas) = &self.report {
             let step = self.report_step(formulas, &sheet)?;

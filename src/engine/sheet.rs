@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::figure::{Figure, Mark};
 use super::solution::Storyboard;
-use super::{Cell, Fact, Row, Slip, Solution, Step, StepId, Table, Value};
+use super::{Cell, Fact, Row, Slip, Solution, Step, StepId, Table, Value, Watcher};
 use crate::maths::{Expr, Number, Rules};
 
 /// How to work a problem. The default is the right way.
@@ -21,6 +21,8 @@ pub struct Manner<'a> {
     pub rows: usize,
     /// Only the steps are wanted.
     pub without_figure: bool,
+    /// Who is told how a long fit is going.
+    pub watcher: Option<&'a dyn Watcher>,
 }
 
 impl Manner<'_> {
@@ -121,7 +123,8 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn row(&mut self, from: usize, cells: Vec<Cell>) {
-        self.table.rows.push(Row { from, cells });
+        let begins = cells.iter().find_map(|cell| if let Cell::Step(index) = cell { Some(*index) } else { None });
+        self.table.rows.push(Row { from, begins, cells });
     }
 
     pub fn remark(&mut self, sentence: impl Into<String>) {
@@ -133,9 +136,9 @@ impl<'a> Sheet<'a> {
     }
 
     /// Begins the picture. Marks that are drawn without one are dropped.
-    pub fn picture(&mut self, whole: impl FnOnce() -> Figure) {
+    pub fn picture<F: Into<Option<Figure>>>(&mut self, whole: impl FnOnce() -> F) {
         if !self.manner.without_figure {
-            self.storyboard = Some(Storyboard { whole: whole(), marks: Vec::new(), reach: Vec::new() });
+            self.storyboard = whole().into().map(|whole| Storyboard { whole, marks: Vec::new(), reach: Vec::new() });
         }
     }
 

@@ -38,6 +38,8 @@ pub struct Column {
 pub struct Row {
     /// It gives nothing away once this many steps are known.
     pub from: usize,
+    /// The first step of its working, which need not have a cell.
+    pub begins: Option<usize>,
     /// A row with no cells stands for rows left out.
     pub cells: Vec<Cell>,
 }

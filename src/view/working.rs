@@ -84,16 +84,8 @@ pub fn known_cell(solution: &Solution, cell: &Cell) -> Line {
 /// The whole working, fit to hand in.
 pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Vec<Line> {
     let (answer, steps) = (solution.answer(), solution.steps());
-    let starts_row = |index: usize| {
-        let first_step = |cells: &[Cell]| {
-            cells.iter().find_map(|cell| if let Cell::Step(index) = cell { Some(*index) } else { None })
-        };
-        solution
-            .table
-            .iter()
-            .flat_map(|table| &table.rows)
-            .any(|row| row.cells.len() > 2 && first_step(&row.cells) == Some(index))
-    };
+    let rows = || solution.table.iter().flat_map(|table| &table.rows);
+    let starts_row = |index: usize| rows().any(|row| row.cells.len() > 2 && row.begins == Some(index));
     let mut lines = Vec::new();
     for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.label != "Answer") {
         lines.extend((starts_row(index) && index > 0).then(Line::new));

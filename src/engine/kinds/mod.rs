@@ -4,6 +4,7 @@ mod choice;
 mod classify;
 mod critical;
 mod direction;
+mod fit;
 mod formula;
 mod gradient;
 mod hessian;
@@ -11,6 +12,7 @@ mod runs;
 pub mod safe_rate;
 mod taylor;
 
+pub use fit::FIT;
 pub use formula::FORMULA;
 
 use super::Kind;
@@ -30,4 +32,5 @@ pub static KINDS: &[&Kind] = &[
     &runs::EXACT_SEARCH,
     &runs::MOMENTUM,
     &runs::NESTEROV,
+    &fit::FIT,
 ];

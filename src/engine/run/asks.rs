@@ -3,11 +3,10 @@
 use nalgebra::DVector;
 use strum::VariantNames;
 
-use super::fate::fate;
 use super::runner::norm;
-use super::task::{Outcome, Run};
+use super::task::Run;
 use super::wording::Wording;
-use super::{Method, Stop};
+use super::{Method, Outcome, Stop};
 use crate::engine::calculus::{applied, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Form, Part, Posed, ProblemError, Sheet, Slip, Step, Value, Word};
@@ -32,7 +31,7 @@ impl Ask {
     pub const NAMES: &[&str] = Self::VARIANTS;
 
     /// The rows to show, for an ask that does not depend on how many there are.
-    pub(super) fn usual_steps(self) -> Option<usize> {
+    pub fn usual_steps(self) -> Option<usize> {
         matches!(self, Self::Update | Self::Fate).then_some(3)
     }
 
@@ -41,6 +40,9 @@ impl Ask {
         let open_ended = run.plan.has_tolerance();
         let last = if open_ended { "the last point".into() } else { words.point(steps) };
         match self {
+            Self::Point if run.subject.variables() != run.subject.reported_variables() => {
+                format!("Find {last}, then give it in the data's own units.")
+            }
             Self::Point => format!("Find {last}."),
             Self::Value if open_ended => "Find f at the last point.".into(),
             Self::Value => format!("Find f({last})."),
@@ -57,20 +59,21 @@ impl Ask {
     pub(super) fn answer(self, run: &Run, sheet: &mut Sheet, outcome: &Outcome) -> Posed<()> {
         let ending = Ending::new(run, outcome);
         sheet.remark(ending.reason());
-        sheet.point = Some(ending.point.clone());
+        let converted = run.subject.conversion(&ending.point);
+        sheet.point = Some(converted.as_ref().map_or_else(|| ending.point.clone(), |step| step.value.numbers()));
         let form = match self {
-            Self::Point => Form::Vector(run.f.variables().to_vec()),
+            Self::Point => Form::Vector(run.subject.reported_variables().to_vec()),
             Self::Steps => Form::Count,
             _ => Form::NUMBER,
         };
         match self {
-            Self::Fate => ending.write_fate(sheet),
+            Self::Fate => ending.write_fate(sheet)?,
             _ if let Some(word) = ending.failure(self) => {
                 sheet.write(
                     Step::new("end", "The run", form, Value::Word(word)).advice("Look at where the rows are heading."),
                 );
             }
-            Self::Point => ending.write_point(sheet, form),
+            Self::Point => ending.write_point(sheet),
             Self::Value => drop(ending.write_value(sheet)),
             Self::Drop => ending.write_drop(sheet)?,
             Self::Distance => ending.write_distance(sheet)?,
@@ -94,7 +97,7 @@ struct Ending<'a> {
 
 impl<'a> Ending<'a> {
     fn new(run: &'a Run, outcome: &'a Outcome) -> Self {
-        let point = outcome.rows.last().map_or(&run.plan.start[..], |(record, _)| record.next.as_slice()).to_vec();
+        let point = outcome.rows.last().map_or(&run.plan.start[..], |record| record.next.as_slice()).to_vec();
         Self { run, outcome, words: Wording::new(run), taken: outcome.trace.steps(), point }
     }
 
@@ -102,12 +105,15 @@ impl<'a> Ending<'a> {
         self.words.point(self.taken)
     }
 
+    fn has_value(&self) -> bool {
+        self.outcome.trace.values.last().is_some_and(|value| value.is_finite())
+    }
+
     /// The word that is the answer, when the run never gets to what is asked.
     fn failure(&self, ask: Ask) -> Option<Word> {
         let needs_value = matches!(ask, Ask::Value | Ask::Drop);
-        let has_value = self.outcome.trace.values.last().is_some_and(|value| value.is_finite());
         let finished =
-            self.taken == self.run.plan.steps && !self.run.plan.has_tolerance() && (has_value || !needs_value);
+            self.taken == self.run.plan.steps && !self.run.plan.has_tolerance() && (self.has_value() || !needs_value);
         match self.outcome.trace.stop {
             Stop::Cycles => Some(Word::Cycles),
             Stop::Diverged if !finished => Some(Word::Diverges),
@@ -123,7 +129,7 @@ impl<'a> Ending<'a> {
             Stop::Steps if plan.has_tolerance() => format!("It used all {steps} without meeting the tolerance."),
             Stop::Steps => String::new(),
             Stop::Converged => {
-                let steepness = norm(&self.run.f.gradient_at(&self.point));
+                let steepness = self.outcome.steepness.unwrap_or(Number::ZERO);
                 format!(
                     "It converged after {steps}: {} = {} is within the tolerance.",
                     self.words.length(&self.words.slope(&name)),
@@ -140,7 +146,7 @@ impl<'a> Ending<'a> {
                 format!("It diverges: from {name}, f falls for ever along the line.")
             }
             Stop::Diverged => format!("It diverges: after {steps} the numbers are running away."),
-            Stop::Undefined if !self.run.f.value_at(&self.point).is_finite() => {
+            Stop::Undefined if !self.has_value() => {
                 format!("It can go no further: {name} is outside f's domain.")
             }
             Stop::Undefined if plan.method == Method::Newton => {
@@ -154,25 +160,25 @@ impl<'a> Ending<'a> {
     fn claimed_point(&self, sheet: &Sheet) -> Option<&Vec<Number>> {
         let distance =
             |minimum: &&Vec<Number>| norm(&(DVector::from_row_slice(minimum) - DVector::from_row_slice(&self.point)));
-        sheet.slips(Slip::JumpedToMinimum).then(|| self.run.minima().iter().min_by_key(distance)).flatten()
+        sheet.slips(Slip::JumpedToMinimum).then(|| self.run.subject.minima().iter().min_by_key(distance)).flatten()
     }
 
     /// The last row's own point is usually the answer, and then there is nothing to add.
-    fn write_point(&self, sheet: &mut Sheet, form: Form) {
-        match self.claimed_point(sheet) {
-            None if self.taken > 0 => {}
-            claimed => {
-                drop(sheet.write(Step::new("end", self.name(), form, Value::vector(claimed.unwrap_or(&self.point)))))
-            }
+    fn write_point(&self, sheet: &mut Sheet) {
+        let claimed = self.claimed_point(sheet);
+        let point = claimed.unwrap_or(&self.point);
+        if claimed.is_some() || self.taken == 0 || !self.run.subject.is_hand_sized() {
+            let form = Form::Vector(self.run.subject.variables().to_vec());
+            sheet.write(Step::new("end", self.name(), form, Value::vector(point)));
+        }
+        if let Some(step) = self.run.subject.conversion(point) {
+            sheet.write(step);
         }
     }
 
     fn value_step(&self, steps: usize, point: &[Number]) -> Step {
-        let f = &self.run.f;
-        let value = f.tape().evaluator().first(point);
-        Step::new(("value", steps), applied("f", self.words.point(steps)), Form::NUMBER, value)
-            .formula(f.expr().to_string())
-            .working(f.expr().with_numbers(f.variables(), point).to_string())
+        let (subject, label) = (&self.run.subject, applied("f", self.words.point(steps)));
+        subject.explain_value(Step::new(("value", steps), label, Form::NUMBER, subject.value_at(point)), point)
     }
 
     fn write_value(&self, sheet: &mut Sheet) -> Number {
@@ -185,7 +191,7 @@ impl<'a> Ending<'a> {
 
     fn last_record(&self) -> Posed<&super::Record<Number>> {
         let no_step = || ProblemError::new("ask", "the run takes no step, so it has no last step to ask about");
-        self.outcome.rows.last().map(|(record, _)| record).ok_or_else(no_step)
+        self.outcome.rows.last().ok_or_else(no_step)
     }
 
     fn write_drop(&self, sheet: &mut Sheet) -> Posed<()> {
@@ -200,17 +206,17 @@ impl<'a> Ending<'a> {
     }
 
     fn write_distance(&self, sheet: &mut Sheet) -> Posed<()> {
-        let [minimum] = self.run.minima() else {
-            let found = self.run.minima().len();
+        let [minimum] = self.run.subject.minima() else {
+            let found = self.run.subject.minima().len();
             return Err(ProblemError::new(
                 "ask",
                 format!("distance needs f to have exactly one minimum, and {found} were found"),
             ));
         };
-        let form = Form::Vector(self.run.f.variables().to_vec());
+        let form = Form::Vector(self.run.subject.variables().to_vec());
         let step = Step::new("minimum", "x*", form, Value::vector(minimum))
             .advice("The minimum x* is where the gradient is zero.");
-        let minimum = sheet.numbers(step.working(format!("the solution of {} = 0", tuple(self.run.f.gradient()))));
+        let minimum = sheet.numbers(step.working(format!("the solution of {} = 0", self.run.subject.gradient_text())));
         sheet.draw(Mark::Point { at: position(minimum.as_slice()), label: "x*".into() });
         let gap = DVector::from_row_slice(&self.point) - minimum.column(0);
         let target = if gap.len() == 1 { minimum[0].operand() } else { point_text(minimum.as_slice()) };
@@ -227,15 +233,16 @@ impl<'a> Ending<'a> {
         sheet.write(match written {
             Some(step) => Step { id: "last-rate".into(), detail: Vec::new(), ..step.part(Part::Given) },
             None => Step::new("last-rate", self.words.rate.to_string(), Form::NUMBER, record.rate)
-                .advice("The rate is the same at every step."),
+                .advice(if self.run.plan.finds_rate() { "" } else { "The rate is the same at every step." }),
         });
         Ok(())
     }
 
-    fn write_fate(&self, sheet: &mut Sheet) {
-        let word = fate(&self.run.f, &self.run.plan, || self.run.minima().to_vec());
+    fn write_fate(&self, sheet: &mut Sheet) -> Posed<()> {
+        let word = self.run.subject.fate(&self.run.plan)?;
         let options = if word == Word::Undefined { FATES } else { &FATES[..3] };
         let step = Step::new("fate", "In the long run", Form::Word(options), Value::Word(word));
         sheet.write(step.advice("Compare the sizes of the moves: do they shrink, repeat or grow?"));
+        Ok(())
     }
 }

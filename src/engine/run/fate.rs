@@ -2,18 +2,22 @@
 
 use nalgebra::DVector;
 
-use super::{FormulaObjective, Plan, Runner, Stop};
+use super::{Objective, Plan, Runner, Stop};
 use crate::engine::{Word, position};
-use crate::maths::{Function, Number};
+use crate::maths::Number;
 
 const PATIENCE: usize = 40_000;
 /// Moves this small, beside the point and the start, are the end of the journey.
 const AT_REST: f64 = 1e-13;
 
 /// `minima` are asked for only when the run is still creeping along at the end of our patience.
-pub(super) fn fate(f: &Function, plan: &Plan, minima: impl FnOnce() -> Vec<Vec<Number>>) -> Word {
+pub(in crate::engine) fn fate<'a>(
+    f: impl Objective<f64>,
+    plan: &Plan,
+    minima: impl FnOnce() -> &'a [Vec<Number>],
+) -> Word {
     let plan = Plan { steps: PATIENCE, tol: Some(-Number::ONE), step_tol: None, ..plan.clone() };
-    let mut runner = Runner::new(FormulaObjective::<f64>::new(f), &plan);
+    let mut runner = Runner::new(f, &plan);
     let scale = runner.point().amax();
     let (mut moves, mut waypoints, mut resting) = (Vec::new(), Vec::new(), 0);
     loop {
@@ -22,7 +26,7 @@ pub(super) fn fate(f: &Function, plan: &Plan, minima: impl FnOnce() -> Vec<Vec<N
             Err(Stop::Converged | Stop::Stalled) => return Word::Converges,
             Err(Stop::Cycles) => return Word::Cycles,
             Err(Stop::Diverged) => return Word::Diverges,
-            Err(Stop::Undefined) => return breakdown(f, runner.point(), &moves),
+            Err(Stop::Undefined) => return breakdown(&mut runner, &moves),
             Err(Stop::Steps) => return trend(&moves, &waypoints, minima),
         };
         let moved = (&record.next - &record.x).norm();
@@ -38,10 +42,8 @@ pub(super) fn fate(f: &Function, plan: &Plan, minima: impl FnOnce() -> Vec<Vec<N
 }
 
 /// Newton has no step where the curvature is zero: at a flat-bottomed minimum, and far out where everything underflows.
-fn breakdown(f: &Function, end: &DVector<f64>, moves: &[f64]) -> Word {
-    let point: Vec<_> = end.iter().copied().map(Number::rounded).collect();
-    let is_flat =
-        f.value_at(&point).is_finite() && f.gradient_at(&point).iter().all(|slope| slope.value().abs() < 1e-100);
+fn breakdown(runner: &mut Runner<f64, impl Objective<f64>>, moves: &[f64]) -> Word {
+    let is_flat = runner.value().is_finite() && runner.gradient().iter().all(|slope| slope.abs() < 1e-100);
     match moves {
         [first, _, _, .., last] if is_flat && last >= &(first / 2.0) => Word::Diverges,
         _ if is_flat => Word::Converges,
@@ -49,7 +51,7 @@ fn breakdown(f: &Function, end: &DVector<f64>, moves: &[f64]) -> Word {
     }
 }
 
-fn trend(moves: &[f64], waypoints: &[DVector<f64>], minima: impl FnOnce() -> Vec<Vec<Number>>) -> Word {
+fn trend<'a>(moves: &[f64], waypoints: &[DVector<f64>], minima: impl FnOnce() -> &'a [Vec<Number>]) -> Word {
     let [quarter, half, _, end] = waypoints else { return Word::Undefined };
     let (early, late) = (&moves[PATIENCE / 4..PATIENCE / 2], &moves[PATIENCE / 2..]);
     let travel = end - half;

@@ -5,7 +5,7 @@ use std::slice;
 use nalgebra::{DMatrix, DVector};
 
 use super::{Method, Objective, Plan, Stop, Trial, search};
-use crate::engine::Slip;
+use crate::engine::{Slip, StepId};
 use crate::maths::{Evaluator, Number, Real};
 
 /// The numbers of a step that a person would write down, and might write differently.
@@ -14,6 +14,8 @@ use crate::maths::{Evaluator, Number, Real};
 pub enum Slot {
     Coast,
     Ahead,
+    Predictions,
+    Residuals,
     Gradient,
     Matrix,
     Rate,
@@ -30,9 +32,13 @@ pub struct Record<S: Real> {
     pub coast: Option<Coast<S>>,
     /// Where Nesterov takes the gradient.
     pub ahead: Option<DVector<S>>,
+    /// What was written down on the way to the gradient.
+    pub workings: Vec<DVector<S>>,
     pub gradient: DVector<S>,
     pub hessian: Option<DMatrix<S>>,
     pub trials: Vec<Trial<S>>,
+    /// gᵀHg, where an exact search found the rate from it.
+    pub bend: Option<S>,
     pub rate: S,
     pub next: DVector<S>,
 }
@@ -90,7 +96,10 @@ impl<'a, S: Real, O: Objective<S>> Stepper<'a, S, O> {
         });
         let probe = ahead.as_ref().unwrap_or(x);
         let mut rate = self.scheduled_rate(counter);
-        let mut gradient = self.gradient(probe, known.filter(|_| ahead.is_none()), rate);
+        let (gradient, workings) = self.f.worked_gradient(probe, amend).unwrap_or_else(|| {
+            (known.filter(|_| ahead.is_none()).unwrap_or_else(|| self.f.gradient(probe)), Vec::new())
+        });
+        let mut gradient = self.as_slipped(gradient, probe, rate);
         amend(Slot::Gradient, gradient.as_mut_slice());
         if self.slips(Slip::StaleGradient) && self.version == 0 {
             self.old_gradient = Some(gradient.clone());
@@ -101,14 +110,14 @@ impl<'a, S: Real, O: Objective<S>> Stepper<'a, S, O> {
             return Err(Stop::beyond_numbers(probe));
         }
 
-        let (mut trials, mut hessian, mut newton) = (Vec::new(), None, None);
+        let (mut trials, mut hessian, mut newton, mut bend) = (Vec::new(), None, None, None);
         if self.plan.method == Method::Newton {
             let mut curvature = self.curvature(x)?;
             amend(Slot::Matrix, curvature.as_mut_slice());
             newton = Some(self.newton_step(x, &gradient, &curvature)?);
             hessian = Some(curvature);
         } else if self.plan.method == Method::ExactSearch {
-            rate = search::exact(&mut self.f, x, &gradient)?;
+            (rate, bend) = search::exact(&mut self.f, x, &gradient)?;
         } else if let Some(search) = self.plan.backtracking {
             trials = search::backtrack(&mut self.f, (probe, &gradient), rate, search, self.slip)?;
             rate = trials.last().map_or(rate, |accepted| accepted.rate);
@@ -126,7 +135,7 @@ impl<'a, S: Real, O: Objective<S>> Stepper<'a, S, O> {
         next.axpy(signed, newton.as_ref().unwrap_or(&gradient), S::one());
         next.apply(|entry| *entry = entry.settled());
         amend(Slot::Point, next.as_mut_slice());
-        Ok(Record { row, counter, x: x.clone(), coast, ahead, gradient, hessian, trials, rate, next })
+        Ok(Record { row, counter, x: x.clone(), coast, ahead, workings, gradient, hessian, trials, bend, rate, next })
     }
 
     fn counter(&self, row: usize) -> S {
@@ -143,8 +152,7 @@ impl<'a, S: Real, O: Objective<S>> Stepper<'a, S, O> {
         self.rate.first(&[counter])
     }
 
-    fn gradient(&mut self, probe: &DVector<S>, known: Option<DVector<S>>, rate: S) -> DVector<S> {
-        let mut gradient = known.unwrap_or_else(|| self.f.gradient(probe));
+    fn as_slipped(&mut self, mut gradient: DVector<S>, probe: &DVector<S>, rate: S) -> DVector<S> {
         match self.slip {
             Some(Slip::StaleGradient) => return self.old_gradient.replace(gradient.clone()).unwrap_or(gradient),
             Some(Slip::ValueForSlope) => gradient.fill(self.f.value(probe)),
@@ -179,6 +187,15 @@ impl<'a, S: Real, O: Objective<S>> Stepper<'a, S, O> {
 }
 
 impl<S: Real> Record<S> {
+    /// Where the gradient was taken.
+    pub fn probe(&self) -> &DVector<S> {
+        self.ahead.as_ref().unwrap_or(&self.x)
+    }
+
+    pub fn id(&self, slot: Slot) -> StepId {
+        (slot.into(), self.row).into()
+    }
+
     pub(super) fn in_numbers(self) -> Record<Number> {
         let vector = |v: DVector<S>| v.map(S::number);
         let trial = |t: Trial<S>| Trial { rate: t.rate.number(), value: t.value.number(), bound: t.bound.number() };
@@ -189,9 +206,11 @@ impl<S: Real> Record<S> {
             x: vector(self.x),
             coast: self.coast.map(coast),
             ahead: self.ahead.map(vector),
+            workings: self.workings.into_iter().map(vector).collect(),
             gradient: vector(self.gradient),
             hessian: self.hessian.map(|hessian| hessian.map(S::number)),
             trials: self.trials.into_iter().map(trial).collect(),
+            bend: self.bend.map(S::number),
             rate: self.rate.number(),
             next: vector(self.next),
         }

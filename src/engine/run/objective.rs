@@ -2,7 +2,11 @@
 
 use nalgebra::{DMatrix, DVector};
 
+use super::Slot;
 use crate::maths::{Evaluator, Function, Name, Number, Polynomial, Real};
+
+/// A gradient, with the vectors that were written down on the way to it.
+pub type Worked<S> = (DVector<S>, Vec<DVector<S>>);
 
 pub trait Objective<S: Real> {
     fn value(&mut self, x: &DVector<S>) -> S;
@@ -14,6 +18,30 @@ pub trait Objective<S: Real> {
     fn line(&mut self, _x: &DVector<S>, _g: &DVector<S>) -> Option<Vec<f64>> {
         None
     }
+
+    /// f(x − αg). A search asks this many times of one line.
+    fn value_along(&mut self, (x, g): (&DVector<S>, &DVector<S>), rate: S) -> S {
+        self.value(&(x - g * rate))
+    }
+
+    /// Whether f is defined at x − αg, and still falling along −g.
+    fn falls(&mut self, (x, g): (&DVector<S>, &DVector<S>), rate: S) -> bool {
+        let here = x - g * rate;
+        self.gradient(&here).dot(g).value() > 0.0 && self.value(&here).value().is_finite()
+    }
+
+    /// The gradient as it is worked by hand, if there is more to that than one line.
+    fn worked_gradient(&mut self, _x: &DVector<S>, _amend: &mut impl FnMut(Slot, &mut [S])) -> Option<Worked<S>> {
+        None
+    }
+
+    /// Whether each step sees only a part of the objective.
+    fn is_batched(&self) -> bool {
+        false
+    }
+
+    /// Becomes the part that this step sees, or with no step, the whole again.
+    fn narrow(&mut self, _step: Option<usize>) {}
 }
 
 pub struct FormulaObjective<S> {

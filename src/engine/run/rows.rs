@@ -4,20 +4,16 @@ use std::fmt::Display;
 
 use nalgebra::DVector;
 
-use super::task::Outcome;
+use super::outcome::is_shown;
 use super::wording::Wording;
-use super::{Method, Record, Schedule, Slot};
-use crate::engine::calculus::{self, applied, curvature_symbol, position};
+use super::{Method, Outcome, Record, Schedule, Slot, Trace};
+use crate::engine::calculus::{applied, curvature_symbol, position};
 use crate::engine::figure::Mark;
-use crate::engine::{Cell, Column, Form, Part, Posed, Sheet, Slip, Step, StepId, Value};
-use crate::maths::{Function, Number, matrix, subscript, tuple};
+use crate::engine::{Cell, Column, Form, Part, Posed, Row, Sheet, Slip, Step, StepId, Value};
+use crate::maths::{Number, matrix, subscript, tuple};
 
 /// A search with more trials than this shows its first and last.
 const TRIALS_SHOWN: usize = 8;
-
-fn id(slot: Slot, record: &Record<Number>) -> StepId {
-    (slot.into(), record.row).into()
-}
 
 /// A vector as it appears inside working: in brackets if it would otherwise run into a sign.
 fn operand(v: &DVector<Number>) -> String {
@@ -25,15 +21,11 @@ fn operand(v: &DVector<Number>) -> String {
 }
 
 impl Wording<'_> {
-    /// `f` is the function with the derivatives that the run used.
-    pub fn write_rows(&self, sheet: &mut Sheet, f: &Function, outcome: &Outcome) -> Posed<()> {
-        let gradient = calculus::gradient(sheet, self.f, Part::Aside)?;
-        if self.plan.method == Method::Newton {
-            calculus::hessian(sheet, self.f, &gradient, Part::Aside)?;
-        }
+    pub fn write_rows(&self, sheet: &mut Sheet, outcome: &Outcome) -> Posed<()> {
+        self.subject.introduce(sheet, self.plan)?;
         sheet.table.columns = self.columns();
         let (mut expected, mut from) = (0, None);
-        for (record, _) in &outcome.rows {
+        for record in &outcome.rows {
             // Only a tolerance keeps the number of rows a secret.
             let shown_from = if self.plan.has_tolerance() { sheet.steps().len() } else { 0 };
             if record.row != expected {
@@ -43,12 +35,32 @@ impl Wording<'_> {
             }
             let here = from.map_or_else(|| Cell::Text(Value::vector(record.x.as_slice()).marked()), Cell::Echo);
             let mut cells = vec![Cell::Text(record.row.to_string()), here];
-            cells.extend(self.write_row(sheet, f, record)?);
-            sheet.row(shown_from, cells);
+            let begins = Some(sheet.steps().len());
+            cells.extend(self.write_row(sheet, record)?);
+            sheet.table.rows.push(Row { from: shown_from, begins, cells });
             sheet.reach(record.row + 2);
             (expected, from) = (record.row + 1, Some(sheet.steps().len() - 1));
         }
         Ok(())
+    }
+
+    /// For a run too large to follow by hand: how high and how steep f is at each point.
+    pub fn write_summary(&self, sheet: &mut Sheet, trace: &Trace) {
+        let here = self.point("t");
+        let rate = self.plan.finds_rate().then(|| self.rate.to_string());
+        let titles = ["t".into(), applied("f", &here), self.length(&self.slope(&here))];
+        sheet.table.columns = titles.into_iter().chain(rate).map(Column::new).collect();
+        let (length, manner) = (trace.values.len(), sheet.manner);
+        for (row, (value, steepness)) in trace.values.iter().zip(&trace.gradient_norms).enumerate() {
+            if is_shown(row, length, manner) {
+                let rate = trace.rates.get(row).filter(|_| self.plan.finds_rate());
+                let numbers = [value, steepness].into_iter().chain(rate).map(|x| Number::rounded(*x).marked());
+                // The table holds the answer, so it waits for the step that gives that.
+                sheet.row(1, [row.to_string()].into_iter().chain(numbers).map(Cell::Text).collect());
+            } else if is_shown(row - 1, length, manner) {
+                sheet.row(1, Vec::new());
+            }
+        }
     }
 
     fn columns(&self) -> Vec<Column> {
@@ -64,7 +76,7 @@ impl Wording<'_> {
         }
         columns.push(Column::new(self.slope(&probe)));
         if method == Method::Newton {
-            columns.push(Column::new(applied(curvature_symbol(self.f.dimension()), &here)));
+            columns.push(Column::new(applied(curvature_symbol(self.dimension()), &here)));
         }
         if self.plan.finds_rate() {
             columns.push(Column::new(self.rate.to_string()));
@@ -76,7 +88,7 @@ impl Wording<'_> {
     /// The update in symbols.
     pub fn rule(&self, here: &str, coast: &str, rate: impl Display) -> String {
         match self.plan.method {
-            Method::Newton if self.f.dimension() == 1 => format!("{here} − f′({here})/f″({here})"),
+            Method::Newton if self.dimension() == 1 => format!("{here} − f′({here})/f″({here})"),
             Method::Newton => format!("{here} − H⁻¹∇f({here})"),
             Method::Momentum => format!("{here} + {coast} − {rate} {}", self.slope(here)),
             Method::Nesterov => format!("{here} + {coast} − {rate} {}", self.slope(&format!("{here} + {coast}"))),
@@ -85,16 +97,16 @@ impl Wording<'_> {
     }
 
     fn vector_step(&self, id: StepId, label: String, value: &DVector<Number>) -> Step {
-        Step::new(id, label, Form::Vector(self.f.variables().to_vec()), Value::vector(value.as_slice()))
+        Step::new(id, label, Form::Vector(self.subject.variables().to_vec()), Value::vector(value.as_slice()))
     }
 
-    fn write_row(&self, sheet: &mut Sheet, f: &Function, record: &Record<Number>) -> Posed<Vec<Cell>> {
+    fn write_row(&self, sheet: &mut Sheet, record: &Record<Number>) -> Posed<Vec<Cell>> {
         let (here, coast_name) = (self.point(record.row), format!("p{}", subscript(record.row)));
         // At the first step there is no momentum, so nothing about it is worth typing.
         let coast_part = if record.row == 0 { Part::Given } else { Part::Asked };
         let mut cells = Vec::new();
         if let Some(coast) = &record.coast {
-            let step = self.vector_step(id(Slot::Coast, record), coast_name.clone(), &coast.push).part(coast_part);
+            let step = self.vector_step(record.id(Slot::Coast), coast_name.clone(), &coast.push).part(coast_part);
             cells.push(sheet.write(match record.row.checked_sub(1) {
                 None => step.note("There is no earlier move to carry on."),
                 Some(before) => step.formula(format!("β({here} − {})", self.point(before))).working(format!(
@@ -108,23 +120,15 @@ impl Wording<'_> {
         let mut place = here.clone();
         if let (Some(ahead), Some(coast)) = (&record.ahead, &record.coast) {
             place = format!("{here} + {coast_name}");
-            let step = self.vector_step(id(Slot::Ahead, record), place.clone(), ahead).part(coast_part);
+            let step = self.vector_step(record.id(Slot::Ahead), place.clone(), ahead).part(coast_part);
             cells.push(sheet.write(step.working(format!("{} + {}", tuple(&record.x), operand(&coast.push)))));
         }
-        let probe = record.ahead.as_ref().unwrap_or(&record.x).as_slice();
-        let gradient = record.gradient.as_slice();
-        cells.push(sheet.write(calculus::gradient_step(
-            id(Slot::Gradient, record),
-            f,
-            f.gradient(),
-            &place,
-            probe,
-            gradient,
-        )));
+        let (probe, gradient) = (record.probe().as_slice(), record.gradient.as_slice());
+        cells.push(self.subject.write_gradient(sheet, &place, record)?);
         sheet.erase(|mark| matches!(mark, Mark::Slope { .. } | Mark::Model { .. }));
         sheet.draw(Mark::Slope { at: position(probe) });
         if let Some(hessian) = &record.hessian {
-            let step = calculus::hessian_step(id(Slot::Matrix, record), f, f.hessian()?, &here, probe, hessian.clone());
+            let step = self.subject.hessian_step(sheet.manner, &here, record, hessian)?;
             cells.push(sheet.write(step));
         }
         let mut rate_name = self.rate.to_string();
@@ -132,24 +136,24 @@ impl Wording<'_> {
             rate_name += &subscript(record.row);
             cells.push(sheet.write(self.rate_step(&rate_name, &place, record)));
         }
-        let mut step = self.vector_step(id(Slot::Point, record), self.point(record.row + 1), &record.next);
+        let mut step = self.vector_step(record.id(Slot::Point), self.point(record.row + 1), &record.next);
         step.trivial = gradient.iter().all(|slope| slope.value() == 0.0) && record.x == record.next;
         let step = step.formula(self.rule(&here, &coast_name, rate_name)).working(self.update_working(sheet, record));
         cells.push(sheet.write(step));
-        if let (Some(hessian), [name]) = (&record.hessian, f.variables()) {
+        if let (Some(hessian), [name]) = (&record.hessian, self.subject.variables()) {
             sheet.erase(|mark| matches!(mark, Mark::Slope { .. }));
-            sheet.draw(Mark::parabola(name, probe[0], [f.value_at(probe), gradient[0], hessian[0]]));
+            sheet.draw(Mark::parabola(name, probe[0], [self.subject.value_at(probe), gradient[0], hessian[0]]));
         }
         Ok(cells)
     }
 
     fn rate_step(&self, label: &str, place: &str, record: &Record<Number>) -> Step {
-        let step = Step::new(id(Slot::Rate, record), label, Form::NUMBER, record.rate);
+        let step = Step::new(record.id(Slot::Rate), label, Form::NUMBER, record.rate);
         let (rate, slope) = (self.rate, self.slope(place));
         if self.plan.backtracking.is_some() {
             let advice =
                 format!("Try each rate in turn, and keep the first whose new f is at most {}.", self.armijo_bound());
-            let from = record.ahead.as_ref().unwrap_or(&record.x);
+            let from = record.probe();
             let working =
                 format!("first {rate} where f({} − {rate}·{}) passes", tuple(from), operand(&record.gradient));
             return Step { detail: self.trials(from, record), ..step.advice(advice).working(working) };
@@ -161,15 +165,10 @@ impl Wording<'_> {
         let step =
             step.advice(format!("Write f({place} − {rate} {slope}) as a function of {rate}, and make its slope zero."));
         let g = &record.gradient;
-        match self.f.hessian_at(record.x.as_slice()) {
-            Ok(hessian) if self.f.is_quadratic() && g.dot(g).is_positive() => {
-                let bend = g.dot(&(hessian * g));
-                step.formula(if g.len() == 1 { "f′²/(f′·f″·f′)" } else { "∇f·∇f/(∇f·H∇f)" }).working(format!(
-                    "{}/{}",
-                    g.dot(g).operand(),
-                    bend.operand()
-                ))
-            }
+        match record.bend {
+            Some(bend) => step
+                .formula(if g.len() == 1 { "f′²/(f′·f″·f′)" } else { "∇f·∇f/(∇f·H∇f)" })
+                .working(format!("{}/{}", g.dot(g).operand(), bend.operand())),
             _ => step.working(format!("{rate} that minimises f({} − {rate}·{})", tuple(&record.x), operand(g))),
         }
     }
@@ -196,7 +195,7 @@ impl Wording<'_> {
         let coast: String = coast.map(|coast| [" + ", &operand(&coast.push)].concat()).collect();
         let stride = match &record.hessian {
             Some(_) if sheet.slips(Slip::RootFinding) => {
-                format!("{}/{g}", self.f.value_at(record.x.as_slice()).operand())
+                format!("{}/{g}", self.subject.value_at(record.x.as_slice()).operand())
             }
             Some(hessian) if sheet.slips(Slip::NotInverted) => {
                 format!("{}·{g}", matrix::text(hessian, Number::to_string))

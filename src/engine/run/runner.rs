@@ -6,7 +6,7 @@ use nalgebra::DVector;
 
 use super::method::Stepper;
 use super::{Objective, Plan, Record, Slot};
-use crate::engine::Slip;
+use crate::engine::{Slip, Watcher};
 use crate::maths::{Builtin, Number, Real};
 
 /// A point this many times farther out than the start, and still speeding up, is not coming back.
@@ -55,6 +55,8 @@ pub struct Runner<'a, S: Real, O> {
     previous: DVector<S>,
     x: DVector<S>,
     value: S,
+    /// ∇f at `x`, once it has been wanted.
+    gradient: Option<DVector<S>>,
     taken: usize,
     stop: Option<Stop>,
     /// The last two points at the latest power of two, for Brent's way of finding a cycle of any length.
@@ -62,6 +64,7 @@ pub struct Runner<'a, S: Real, O> {
     /// How many moves in a row were longer than the one before.
     speeding: usize,
     last_move: f64,
+    pub(super) watcher: Option<&'a dyn Watcher>,
 }
 
 impl<'a, S: Real, O: Objective<S>> Runner<'a, S, O> {
@@ -75,17 +78,28 @@ impl<'a, S: Real, O: Objective<S>> Runner<'a, S, O> {
             previous,
             x,
             value,
+            gradient: None,
             taken: 0,
             stop,
             landmark,
             speeding: 0,
             last_move: 0.0,
+            watcher: None,
         }
     }
 
     pub fn slipping(mut self, slip: Option<Slip>, version: usize) -> Self {
         (self.stepper.slip, self.stepper.version) = (slip, version);
         self
+    }
+
+    /// Has its trace measure ‖∇f‖ at every point, and report each to `watcher`.
+    pub fn watched(self, watcher: &'a dyn Watcher) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    pub fn plan(&self) -> &'a Plan {
+        self.stepper.plan
     }
 
     pub fn point(&self) -> &DVector<S> {
@@ -97,17 +111,26 @@ impl<'a, S: Real, O: Objective<S>> Runner<'a, S, O> {
         self.value
     }
 
+    /// ∇f at the current point.
+    pub fn gradient(&mut self) -> &DVector<S> {
+        self.gradient.get_or_insert_with(|| self.stepper.f.gradient(&self.x))
+    }
+
     /// Takes the next step, or says why there is none. `amend` may change each number as it is written.
     pub fn step(&mut self, amend: &mut impl FnMut(usize, Slot, &mut [S])) -> Result<Record<S>, Stop> {
         self.stop.map_or(Ok(()), Err)?;
         let (plan, row) = (self.stepper.plan, self.taken);
-        let gradient = plan.tol.map(|_| self.stepper.f.gradient(&self.x));
-        let record = if gradient.as_ref().zip(plan.tol).is_some_and(|(gradient, tol)| within(gradient, tol)) {
+        let record = if plan.tol.is_some_and(|tol| within(self.gradient(), tol)) {
             Err(Stop::Converged)
         } else if row >= plan.steps {
             Err(Stop::Steps)
         } else {
-            self.stepper.step(row, (&self.previous, &self.x), gradient, &mut |slot, numbers| amend(row, slot, numbers))
+            let known = self.gradient.take().filter(|_| !self.stepper.f.is_batched());
+            let amend = &mut |slot, numbers: &mut [S]| amend(row, slot, numbers);
+            self.stepper.f.narrow(Some(row));
+            let record = self.stepper.step(row, (&self.previous, &self.x), known, amend);
+            self.stepper.f.narrow(None);
+            record
         };
         let record = record.and_then(|record| self.arrive(record));
         record.inspect_err(|stop| self.stop = Some(*stop))
@@ -155,7 +178,7 @@ impl<'a, S: Real, O: Objective<S>> Runner<'a, S, O> {
         } else {
             0.0
         });
-        if back <= SAME_POINT * moved && !plan.has_schedule() {
+        if back <= SAME_POINT * moved && !plan.has_schedule() && !self.stepper.f.is_batched() {
             // Going round within the last few digits is rounding, not a cycle.
             return Some(if moved <= SAME_POINT * size(&self.x) { Stop::Stalled } else { Stop::Cycles });
         }

@@ -31,7 +31,7 @@ pub(super) fn backtrack<S: Real>(
         {
             return Err(Stop::Stalled);
         }
-        let (value, bound) = (f.value(&tried), height - S::of(search.armijo) * rate * steepness);
+        let (value, bound) = (f.value_along((x, g), rate), height - S::of(search.armijo) * rate * steepness);
         trials.push(Trial { rate, value, bound });
         let accepted = match slip {
             Some(Slip::NoShrink) => true,
@@ -46,32 +46,33 @@ pub(super) fn backtrack<S: Real>(
 }
 
 /// The rate of the lowest point along −g for a polynomial, and else of the first minimum.
-pub(super) fn exact<S: Real>(f: &mut impl Objective<S>, x: &DVector<S>, g: &DVector<S>) -> Result<S, Stop> {
+/// With it comes gᵀHg, where that gave the rate.
+pub(super) fn exact<S: Real>(
+    f: &mut impl Objective<S>,
+    x: &DVector<S>,
+    g: &DVector<S>,
+) -> Result<(S, Option<S>), Stop> {
     let steepness = g.dot(g);
     if steepness.is_zero() {
-        return Ok(S::zero());
+        return Ok((S::zero(), None));
     }
     if let Some(bend) = f.bend(g) {
-        return if bend.value() > 0.0 { Ok(steepness / bend) } else { Err(Stop::Diverged) };
+        return if bend.value() > 0.0 { Ok((steepness / bend, Some(bend))) } else { Err(Stop::Diverged) };
     }
-    let at = |rate: f64| x - g * S::of(Number::rounded(rate));
+    let at = |rate: f64| S::of(Number::rounded(rate));
     let brackets = match f.line(x, g) {
         Some(line) => valleys(&line),
         None => {
             let size = x.iter().map(|entry| entry.value().abs()).fold(1.0, f64::max);
-            Vec::from_iter(first_valley(size / steepness.value().sqrt(), |rate| falls(f, &at(rate), g)))
+            Vec::from_iter(first_valley(size / steepness.value().sqrt(), |rate| f.falls((x, g), at(rate))))
         }
     };
     // The formula as it was written places a flat-bottomed minimum far better than its multiplied-out coefficients do.
-    let bottoms: Vec<_> = brackets.into_iter().map(|bracket| bisect(bracket, |rate| falls(f, &at(rate), g))).collect();
-    let heights = bottoms.into_iter().map(|rate| (f.value(&at(rate)).value(), rate));
+    let bottoms: Vec<_> =
+        brackets.into_iter().map(|bracket| bisect(bracket, |rate| f.falls((x, g), at(rate)))).collect();
+    let heights = bottoms.into_iter().map(|rate| (f.value_along((x, g), at(rate)).value(), rate));
     let (_, rate) = heights.min_by(|a, b| a.0.total_cmp(&b.0)).ok_or(Stop::Diverged)?;
-    Ok(S::of(Number::within(rate, 8.0 * f64::EPSILON * rate).tidy()))
-}
-
-/// Whether f is defined here and still falling along −g.
-fn falls<S: Real>(f: &mut impl Objective<S>, here: &DVector<S>, g: &DVector<S>) -> bool {
-    f.gradient(here).dot(g).value() > 0.0 && f.value(here).value().is_finite()
+    Ok((S::of(Number::within(rate, 8.0 * f64::EPSILON * rate).tidy()), None))
 }
 
 /// Walks out in growing strides, from far below `scale` to far above it, until the ground stops falling.

@@ -1,83 +1,32 @@
 //! A run as a problem: its statement, its slips, and the working of it.
 
-use std::collections::VecDeque;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use super::asks::Ask;
-use super::plan::START;
 use super::wording::Wording;
-use super::{FormulaObjective, Method, Plan, Record, Runner, Slot, Stop, Trace};
-use crate::engine::calculus::{DERIVATIVE_SLIPS, definition};
-use crate::engine::field::Field;
+use super::{Method, Plan, Subject};
+use crate::engine::calculus::{DERIVATIVE_SLIPS, position};
 use crate::engine::figure::Figure;
-use crate::engine::survey::survey;
-use crate::engine::{Class, Fields, Manner, Posed, Sheet, Slip, Task};
-use crate::maths::{Function, Name, Number, Real, point_text};
+use crate::engine::{Fields, Manner, Posed, Sheet, Slip, Task};
+use crate::maths::Name;
 
-/// A run of up to this many steps is worked exactly, for as long as its numbers allow.
-const EXACT_STEPS: usize = 200;
-/// A run of up to this many steps is worded in full. A longer one keeps its first and last rows.
-const WHOLE_ROWS: usize = 12;
-const FIRST_ROWS: usize = 4;
-const LAST_ROWS: usize = 2;
-
-pub(in crate::engine) fn pose(method: Method, fields: &Fields) -> Posed<Arc<dyn Task>> {
-    let f = fields.function()?;
-    let ask = fields.word(&Field::ask(Ask::NAMES))?;
-    let start = match ask {
-        Ask::Update if !fields.has(&START) => Vec::new(),
-        _ => fields.point_of(&START, &f)?,
-    };
-    let plan = Plan::read(method, fields, start, ask.usual_steps())?;
-    if method == Method::Newton {
-        f.hessian()?;
-    }
-    Ok(Arc::new(Run {
-        f,
-        plan,
-        ask,
-        rate_symbol: fields.rate_symbol.clone(),
-        minima: OnceLock::new(),
-        length: OnceLock::new(),
-    }))
-}
-
-pub(super) struct Run {
-    pub f: Function,
-    pub plan: Plan,
-    pub ask: Ask,
-    pub rate_symbol: Name,
-    minima: OnceLock<Vec<Vec<Number>>>,
+pub(in crate::engine) struct Run {
+    pub(super) subject: Box<dyn Subject>,
+    pub(super) plan: Plan,
+    pub(super) ask: Ask,
+    pub(super) rate_symbol: Name,
     /// How many steps the right working takes.
     length: OnceLock<usize>,
 }
 
-/// A step's record, with f at the point where it lands.
-pub(super) type Landing = (Record<Number>, Number);
-
-/// A finished run, with the records of the rows that are worded.
-pub(super) struct Outcome {
-    pub trace: Trace,
-    pub rows: Vec<Landing>,
-}
-
 impl Run {
-    /// The points that are, or may be, minima.
-    pub fn minima(&self) -> &[Vec<Number>] {
-        self.minima.get_or_init(|| {
-            let mut points = survey(&self.f, None).map(|survey| survey.points).unwrap_or_default();
-            let wanted = if points.iter().any(|point| point.class == Class::Minimum) {
-                Class::Minimum
-            } else {
-                Class::Inconclusive
-            };
-            points.retain(|point| point.class == wanted);
-            points.into_iter().map(|point| point.at).collect()
-        })
+    pub fn new(subject: impl Subject + 'static, plan: Plan, ask: Ask, fields: &Fields) -> Self {
+        Self { subject: Box::new(subject), plan, ask, rate_symbol: fields.rate_symbol.clone(), length: OnceLock::new() }
     }
 
     fn length(&self) -> usize {
-        *self.length.get_or_init(|| perform(&self.f, &self.plan, Manner::default()).trace.steps())
+        let outcome = || self.subject.perform(&self.plan, Manner::default());
+        *self.length.get_or_init(|| outcome().map_or(0, |outcome| outcome.trace.steps()))
     }
 
     /// The plan as someone with this slip would follow it.
@@ -93,45 +42,6 @@ impl Run {
     }
 }
 
-/// Runs exactly where that is short enough, and otherwise in floating point.
-fn perform(f: &Function, plan: &Plan, manner: Manner) -> Outcome {
-    let short = Plan { steps: plan.steps.min(EXACT_STEPS.max(manner.rows)), ..plan.clone() };
-    if short.steps == plan.steps || plan.has_tolerance() || !manner.entries.is_empty() || manner.rows > 0 {
-        let outcome = perform_in::<Number>(f, &short, manner);
-        if short.steps == plan.steps || outcome.trace.stop != Stop::Steps {
-            return outcome;
-        }
-    }
-    perform_in::<f64>(f, plan, manner)
-}
-
-fn perform_in<S: Real>(f: &Function, plan: &Plan, manner: Manner) -> Outcome {
-    let runner = Runner::new(FormulaObjective::<S>::new(f), plan).slipping(manner.slip, manner.version);
-    let amends = !manner.entries.is_empty() || manner.rounding.is_some();
-    let amend = |row: usize, slot: Slot, entries: &mut [S]| {
-        if amends {
-            let mut numbers: Vec<_> = entries.iter().map(|entry| entry.number()).collect();
-            manner.amend((slot.into(), row).into(), &mut numbers);
-            entries.iter_mut().zip(numbers).for_each(|(entry, number)| *entry = S::of(number));
-        }
-    };
-    let (mut first, mut last) = (Vec::new(), VecDeque::new());
-    let keep = |record: Record<S>, value: S| {
-        if first.len() < WHOLE_ROWS.max(manner.rows) {
-            first.push((record, value));
-        } else {
-            last.truncate(LAST_ROWS - 1);
-            last.push_front((record, value));
-        }
-    };
-    let trace = Trace::record(runner, amend, keep);
-    let is_shown = |row: usize| {
-        trace.steps() <= WHOLE_ROWS || row < FIRST_ROWS.max(manner.rows) || row + LAST_ROWS >= trace.steps()
-    };
-    let kept = first.into_iter().chain(last.into_iter().rev()).filter(|(record, _)| is_shown(record.row));
-    Outcome { rows: kept.map(|(record, value)| (record.in_numbers(), value.number())).collect(), trace }
-}
-
 impl Task for Run {
     fn setting(&self) -> String {
         let (plan, words) = (&self.plan, Wording::new(self));
@@ -143,15 +53,12 @@ impl Task for Run {
             Method::Backtracking => " by backtracking",
             Method::ExactSearch => " by exact line search",
         };
-        let start = if plan.start.is_empty() {
-            String::new()
-        } else {
-            format!(" from {} = {}", words.point(0), point_text(&plan.start))
-        };
         format!(
-            "Minimise {}{method}{start}{}.{}{}",
-            definition(&self.f),
+            "Minimise {}{method}{}{}.{}{}{}",
+            self.subject.definition(),
+            words.start(),
             words.settings(),
+            self.subject.details(),
             words.search_rule(),
             words.stopping_rule()
         )
@@ -165,28 +72,31 @@ impl Task for Run {
         if self.ask == Ask::Update {
             return self.update_rule(sheet);
         }
-        let (f, plan) = (self.f.with_rules(sheet.manner.rules())?, self.plan_for(sheet.manner.slip));
-        let outcome = perform(&f, &plan, sheet.manner);
+        let outcome = self.subject.perform(&self.plan_for(sheet.manner.slip), sheet.manner)?;
         sheet.picture(|| {
-            let path = outcome.trace.path("");
             // The rows that are worded are enough to frame a long run.
-            let keep_in_view = outcome.rows.iter().map(|(record, _)| path.points[record.row + 1].clone()).collect();
-            Figure { keep_in_view, paths: vec![path], ..Figure::of(&self.f) }
+            let keep_in_view = outcome.rows.iter().map(|record| position(record.next.as_slice())).collect();
+            Some(Figure { keep_in_view, ..self.subject.figure(&outcome.trace)? })
         });
-        Wording::new(self).write_rows(sheet, &f, &outcome)?;
+        if self.subject.is_hand_sized() {
+            Wording::new(self).write_rows(sheet, &outcome)?;
+        } else {
+            Wording::new(self).write_summary(sheet, &outcome.trace);
+        }
         self.ask.answer(self, sheet, &outcome)?;
-        outcome.trace.report(sheet);
+        sheet.reach(outcome.trace.values.len());
+        self.subject.report(sheet, outcome.trace);
         Ok(())
     }
 
     fn slips(&self) -> Vec<Slip> {
         /// Past this, nobody worked the run by hand.
         const LONGEST_DIAGNOSED: usize = 10_000;
-        let (plan, n) = (&self.plan, self.f.dimension());
+        let (plan, n) = (&self.plan, self.subject.variables().len());
         let (newton, fixed) =
             (plan.method == Method::Newton, plan.method != Method::Newton && plan.backtracking.is_none());
         let walks = self.ask != Ask::Update;
-        if self.ask == Ask::Fate || walks && self.length() > LONGEST_DIAGNOSED {
+        if self.ask == Ask::Fate || !self.subject.is_hand_sized() || walks && self.length() > LONGEST_DIAGNOSED {
             return Vec::new();
         }
         let applicable = [
@@ -209,10 +119,15 @@ impl Task for Run {
             (Slip::JumpedToMinimum, matches!(self.ask, Ask::Point | Ask::Value)),
             (Slip::ValueForSlope, true),
         ];
-        applicable.into_iter().filter_map(|(slip, applies)| applies.then_some(slip)).chain(DERIVATIVE_SLIPS).collect()
+        let in_gradient = if walks { self.subject.slips() } else { DERIVATIVE_SLIPS.to_vec() };
+        // A slip that is particular to the subject is the likeliest of all.
+        let (general, particular): (Vec<_>, _) =
+            in_gradient.into_iter().partition(|slip| DERIVATIVE_SLIPS.contains(slip));
+        let of_method = applicable.into_iter().filter_map(|(slip, applies)| applies.then_some(slip));
+        particular.into_iter().chain(of_method).chain(general).collect()
     }
 
     fn variables(&self) -> &[Name] {
-        self.f.variables()
+        self.subject.reported_variables()
     }
 }

@@ -3,24 +3,28 @@
 use std::fmt::Display;
 
 use super::task::Run;
-use super::{Method, Plan};
+use super::{Method, Plan, Subject, Trace};
 use crate::engine::calculus::{applied, slope_symbol};
-use crate::maths::{Function, Name, subscript, superscript};
+use crate::maths::{Name, point_text, subscript, superscript};
 
 pub(super) struct Wording<'a> {
-    pub f: &'a Function,
+    pub subject: &'a dyn Subject,
     pub plan: &'a Plan,
     pub rate: &'a Name,
 }
 
 impl<'a> Wording<'a> {
     pub fn new(run: &'a Run) -> Self {
-        Self { f: &run.f, plan: &run.plan, rate: &run.rate_symbol }
+        Self { subject: &*run.subject, plan: &run.plan, rate: &run.rate_symbol }
+    }
+
+    pub fn dimension(&self) -> usize {
+        self.subject.variables().len()
     }
 
     /// The letter for a point, and whether its count must go above because x₁ already names a coordinate.
-    fn letter(&self) -> (&str, bool) {
-        let names = self.f.variables();
+    pub fn letter(&self) -> (&str, bool) {
+        let names = self.subject.variables();
         let shared = names.iter().all(|name| name.stem() == names[0].stem());
         (if shared { names[0].stem() } else { "x" }, names.iter().any(|name| name.index().is_some()))
     }
@@ -35,12 +39,23 @@ impl<'a> Wording<'a> {
 
     /// The gradient at a place.
     pub fn slope(&self, place: &str) -> String {
-        applied(slope_symbol(self.f.dimension()), place)
+        applied(slope_symbol(self.dimension()), place)
     }
 
     /// The length of a vector, or the size of a number.
     pub fn length(&self, of: &str) -> String {
-        if self.f.dimension() == 1 { format!("|{of}|") } else { format!("‖{of}‖") }
+        if self.dimension() == 1 { format!("|{of}|") } else { format!("‖{of}‖") }
+    }
+
+    pub fn start(&self) -> String {
+        match &self.plan.start[..] {
+            [] => String::new(),
+            start if !self.subject.is_hand_sized() && start.iter().all(|entry| entry.value() == 0.0) => {
+                " from zero".into()
+            }
+            start if Trace::keeps_path(start.len()) => format!(" from {} = {}", self.point(0), point_text(start)),
+            _ => " from the given start".into(),
+        }
     }
 
     pub fn settings(&self) -> String {
@@ -56,7 +71,7 @@ impl<'a> Wording<'a> {
     /// The most that f may be after a step: `f − 0.1·α‖∇f‖²`.
     pub fn armijo_bound(&self) -> String {
         let share = self.plan.backtracking.map(|search| search.armijo).filter(|armijo| armijo.is_positive());
-        let steepness = self.length(slope_symbol(self.f.dimension()));
+        let steepness = self.length(slope_symbol(self.dimension()));
         share.map_or_else(|| "f".into(), |share| format!("f − {}·{}{steepness}²", share.operand(), self.rate))
     }
 
@@ -68,7 +83,7 @@ impl<'a> Wording<'a> {
     }
 
     pub fn stopping_rule(&self) -> String {
-        let flat = self.plan.tol.map(|tol| format!("{} ≤ {tol}", self.length(slope_symbol(self.f.dimension()))));
+        let flat = self.plan.tol.map(|tol| format!("{} ≤ {tol}", self.length(slope_symbol(self.dimension()))));
         let still = self.plan.step_tol.map(|tol| format!("a step moves {tol} or less"));
         let rules: Vec<_> = flat.into_iter().chain(still).collect();
         let cap =

@@ -1,0 +1,112 @@
+//! A loss over data, as one more thing for the methods to minimise.
+
+mod batches;
+mod loss;
+mod objective;
+pub mod picture;
+mod random;
+mod read;
+mod scaling;
+mod subject;
+mod table;
+mod working;
+
+use std::sync::{Arc, OnceLock};
+
+use batches::Batches;
+use loss::Loss;
+use objective::FitObjective;
+use random::Random;
+pub use read::{FIELDS, METHOD, RANDOM};
+use scaling::Scaling;
+use table::{Entry, Table};
+
+use super::run::{Outcome, Plan, Runner, Trace};
+use super::{Manner, Posed, ProblemError, Slip, Watcher};
+use crate::maths::{Function, Name, Number};
+
+pub struct Fit {
+    loss: Loss,
+    ridge: Number,
+    /// As the method sees it: with its column of ones, standardised, and with labels of 0 as −1.
+    data: Data,
+    batches: Option<Batches>,
+    scaling: Option<Scaling>,
+    /// The weights that the method moves.
+    names: Vec<Name>,
+    /// The weights in the data's own units.
+    reported_names: Vec<Name>,
+    formula: OnceLock<Posed<Function>>,
+    minima: OnceLock<Vec<Vec<Number>>>,
+}
+
+enum Data {
+    Given(Table<Number>),
+    /// It is drawn when it is first needed.
+    Random(Random, Arc<OnceLock<Table<f32>>>),
+}
+
+impl Fit {
+    pub fn rows(&self) -> usize {
+        match &self.data {
+            Data::Given(exact) => exact.len(),
+            Data::Random(random, _) => random.rows,
+        }
+    }
+
+    pub fn weights(&self) -> usize {
+        self.names.len()
+    }
+
+    pub fn is_batched(&self) -> bool {
+        self.batches.is_some()
+    }
+
+    /// Uses the same copy of the data as `other`, if they would draw the same.
+    pub fn share_data(&mut self, other: &Self) {
+        if let (Data::Random(own, drawn), Data::Random(random, shared)) = (&mut self.data, &other.data)
+            && own == random
+        {
+            *drawn = Arc::clone(shared);
+        }
+    }
+
+    /// Runs a plan in floating point, as plots do. A cancelled run is an error.
+    pub fn trace(&self, plan: &Plan, watcher: &dyn Watcher) -> Posed<Trace> {
+        let manner = Manner { watcher: Some(watcher), ..Manner::default() };
+        Ok(self.perform_in_floats(plan, manner)?.trace)
+    }
+
+    fn given(&self) -> Option<&Table<Number>> {
+        if let Data::Given(exact) = &self.data { Some(exact) } else { None }
+    }
+
+    fn objective<'a, E: Entry>(&self, table: &'a Table<E>, slip: Option<Slip>) -> FitObjective<'a, E> {
+        FitObjective::new(self, table, slip)
+    }
+
+    fn perform_on<E: Entry>(&self, table: &Table<E>, plan: &Plan, manner: Manner) -> Outcome {
+        let runner = Runner::new(self.objective(table, manner.slip), plan).watched(manner.watcher.unwrap_or(&()));
+        Outcome::of(runner, manner)
+    }
+
+    fn perform_in_floats(&self, plan: &Plan, manner: Manner) -> Posed<Outcome> {
+        let watcher = manner.watcher.unwrap_or(&());
+        let outcome = match &self.data {
+            Data::Given(exact) => self.perform_on(&exact.floats(), plan, manner),
+            Data::Random(random, drawn) => {
+                let table = match drawn.get() {
+                    Some(table) => table,
+                    None => random.draw(watcher).map(|table| drawn.get_or_init(|| table))?,
+                };
+                self.perform_on(table, plan, manner)
+            }
+        };
+        go_on(watcher).map(|()| outcome)
+    }
+}
+
+fn go_on(watcher: &dyn Watcher) -> Posed<()> {
+    let cancelled = || ProblemError { field: None, span: None, message: "the fit was cancelled".into(), help: None };
+    if watcher.is_cancelled() { Err(cancelled()) } else { Ok(()) }
+}

@@ -1,0 +1,163 @@
+//! The loss as the methods see it. It remembers its last pass, so that a search never goes back to the data.
+
+use std::ops::Range;
+
+use nalgebra::{DMatrix, DVector};
+use num_traits::Zero;
+
+use super::table::Rows;
+use super::{Batches, Entry, Fit, Loss, Table};
+use crate::engine::Slip;
+use crate::engine::run::{Objective, Slot, Subject, Worked};
+use crate::maths::{Number, Real, Scalar};
+
+pub(super) struct FitObjective<'a, E: Entry> {
+    sum: Sum<'a, E>,
+    is_worked: bool,
+    point: Option<Point<E::Wide>>,
+    /// A direction g, and Xg.
+    direction: Option<(DVector<E::Wide>, Vec<E::Wide>)>,
+}
+
+/// The sum over the rows that are in use, with their share of the ridge term.
+struct Sum<'a, E: Entry> {
+    table: &'a Table<E>,
+    loss: Loss,
+    /// What Xᵀr is multiplied by.
+    factor: E::Wide,
+    whole_ridge: Number,
+    batches: Option<Batches>,
+    /// A pass through the data, and its order.
+    order: Option<(usize, Vec<usize>)>,
+    /// The places in that order that are in use.
+    batch: Option<Range<usize>>,
+}
+
+/// All that one pass finds.
+struct Point<S: Real> {
+    at: DVector<S>,
+    predictions: Vec<S>,
+    value: S,
+    gradient: DVector<S>,
+}
+
+impl<S: Real, E: Entry<Wide = S>> Sum<'_, E> {
+    fn rows(&self) -> Rows<'_, E> {
+        let chosen = self.order.as_ref().zip(self.batch.clone()).map(|((_, order), batch)| &order[batch]);
+        Rows { table: self.table, chosen }
+    }
+
+    /// A batch bears its share, so that the batches of one pass add up to f.
+    fn ridge(&self) -> S {
+        S::of(ridge_share(self.whole_ridge, self.rows().len(), self.table.len()))
+    }
+
+    fn value(&self, w: &DVector<S>, prediction: impl Fn(usize) -> S + Sync) -> S {
+        let (rows, loss) = (self.rows(), self.loss);
+        let misfit = rows.total(|i| loss.cost(prediction(i), rows.label(i)));
+        if self.whole_ridge.is_zero() { misfit } else { misfit + self.ridge() * w.dot(w) / S::of(Number::integer(2)) }
+    }
+
+    /// The gradient, from Xᵀr.
+    fn gradient(&self, w: &DVector<S>, sums: DVector<S>) -> DVector<S> {
+        sums * self.factor + w * self.ridge()
+    }
+
+    fn point<'p>(&self, kept: &'p mut Option<Point<S>>, w: &DVector<S>) -> &'p Point<S> {
+        kept.take_if(|point| point.at != *w);
+        kept.get_or_insert_with(|| {
+            let (rows, loss) = (self.rows(), self.loss);
+            let (predictions, sums) = rows.sweep(w, |i, z| loss.residual(z, rows.label(i)));
+            let value = self.value(w, |i| predictions[i]);
+            Point { at: w.clone(), predictions, value, gradient: self.gradient(w, sums) }
+        })
+    }
+
+    fn products<'p>(&self, kept: &'p mut Option<(DVector<S>, Vec<S>)>, g: &DVector<S>) -> &'p [S] {
+        kept.take_if(|(direction, _)| direction != g);
+        &kept.get_or_insert_with(|| (g.clone(), self.rows().times(g))).1
+    }
+}
+
+pub(super) fn ridge_share(ridge: Number, rows: usize, of: usize) -> Number {
+    ridge * Number::count(rows) / Number::count(of)
+}
+
+impl<'a, E: Entry> FitObjective<'a, E> {
+    pub fn new(fit: &Fit, table: &'a Table<E>, slip: Option<Slip>) -> Self {
+        let factor = Scalar::of(if slip == Some(Slip::NoFactorTwo) { Number::ONE } else { fit.loss.factor() });
+        let (loss, whole_ridge, batches) = (fit.loss, fit.ridge, fit.batches);
+        let sum = Sum { table, loss, factor, whole_ridge, batches, order: None, batch: None };
+        Self { sum, is_worked: fit.is_hand_sized(), point: None, direction: None }
+    }
+
+    pub fn unbatched(mut self) -> Self {
+        self.sum.batches = None;
+        self
+    }
+}
+
+impl<S: Real, E: Entry<Wide = S>> Objective<S> for FitObjective<'_, E> {
+    fn value(&mut self, w: &DVector<S>) -> S {
+        self.sum.point(&mut self.point, w).value
+    }
+
+    fn gradient(&mut self, w: &DVector<S>) -> DVector<S> {
+        self.sum.point(&mut self.point, w).gradient.clone()
+    }
+
+    fn hessian(&mut self, w: &DVector<S>) -> Option<DMatrix<S>> {
+        let (rows, ridge) = (self.sum.rows(), self.sum.ridge());
+        // With fewer rows than weights it has no inverse, although rounding might find it one.
+        (rows.len() >= w.len() || !ridge.is_zero()).then_some(())?;
+        let z = &self.sum.point(&mut self.point, w).predictions;
+        let mut hessian = rows.gram(|i| self.sum.loss.curvature(z[i], rows.label(i)));
+        hessian.set_diagonal(&hessian.diagonal().add_scalar(ridge));
+        Some(hessian)
+    }
+
+    fn bend(&mut self, g: &DVector<S>) -> Option<S> {
+        (self.sum.loss == Loss::Squares).then_some(())?;
+        let q = self.sum.products(&mut self.direction, g);
+        Some(S::of(Loss::Squares.factor()) * self.sum.rows().total(|i| q[i] * q[i]) + self.sum.ridge() * g.dot(g))
+    }
+
+    fn value_along(&mut self, (w, g): (&DVector<S>, &DVector<S>), rate: S) -> S {
+        let (z, q) = (&self.sum.point(&mut self.point, w).predictions, self.sum.products(&mut self.direction, g));
+        self.sum.value(&(w - g * rate), |i| z[i] - rate * q[i])
+    }
+
+    fn falls(&mut self, (w, g): (&DVector<S>, &DVector<S>), rate: S) -> bool {
+        let (z, q) = (&self.sum.point(&mut self.point, w).predictions, self.sum.products(&mut self.direction, g));
+        let (rows, loss, ridge) = (self.sum.rows(), self.sum.loss, self.sum.ridge());
+        // Where no margin shrinks, the logistic loss falls for ever, long after its slope has underflowed.
+        let is_endless =
+            loss == Loss::Logistic && ridge.is_zero() && (0..rows.len()).all(|i| (rows.label(i) * q[i]).value() <= 0.0);
+        let fall = || rows.total(|i| loss.residual(z[i] - rate * q[i], rows.label(i)) * q[i]) * self.sum.factor;
+        is_endless || (fall() + ridge * (w - g * rate).dot(g)).value() > 0.0
+    }
+
+    fn worked_gradient(&mut self, w: &DVector<S>, amend: &mut impl FnMut(Slot, &mut [S])) -> Option<Worked<S>> {
+        let rows = self.is_worked.then(|| self.sum.rows())?;
+        let mut z = DVector::from_vec(rows.times(w));
+        amend(Slot::Predictions, z.as_mut_slice());
+        let mut r = z.map_with_location(|i, _, z| self.sum.loss.residual(z, rows.label(i)));
+        amend(Slot::Residuals, r.as_mut_slice());
+        Some((self.sum.gradient(w, rows.sweep(w, |i, _| r[i]).1), vec![z, r]))
+    }
+
+    fn is_batched(&self) -> bool {
+        self.sum.batches.is_some()
+    }
+
+    fn narrow(&mut self, step: Option<usize>) {
+        let Some(batches) = self.sum.batches else { return };
+        (self.point, self.direction) = (None, None);
+        self.sum.batch = step.map(|step| {
+            let (pass, places) = batches.of_step(step);
+            self.sum.order.take_if(|(own, _)| *own != pass);
+            self.sum.order.get_or_insert_with(|| (pass, batches.order(pass)));
+            places
+        });
+    }
+}

@@ -1,0 +1,149 @@
+//! A fit's fields. Whatever would not fit is refused here, before anything is drawn.
+
+use std::sync::{Arc, OnceLock};
+
+use num_traits::Zero;
+use strum::VariantNames;
+
+use super::{Batches, Data, Fit, Loss, Random, Scaling, Table};
+use crate::engine::field::{Field, Shape};
+use crate::engine::run::plan::{ARMIJO, BETA, FIRST, RATE, SHRINK, START, STEP_TOL, STEPS, TOL};
+use crate::engine::run::{Method, Plan};
+use crate::engine::{Fields, Posed, ProblemError};
+use crate::maths::{Name, Number};
+
+const MOST_ENTRIES: usize = 250_000_000;
+const MOST_ROWS: usize = 10_000_000;
+const MOST_FEATURES: usize = 250_000;
+const MOST_NEWTON_WEIGHTS: usize = 2_000;
+
+const LOSS: Field = Field::new("loss", Shape::Word(Loss::VARIANTS), "what to minimise", "logistic").or("squares");
+const X: Field = Field::new("x", Shape::Matrix, "the features, a row for each example", "[1 1; 1 2; 1 3]").optional();
+const Y: Field = Field::new("y", Shape::List, "a target or a label for each row", "(1, 2, 2)").optional();
+pub const RANDOM: Field =
+    Field::new("random", Shape::Text, "rows and columns of random data, instead of x and y", "1200x500").optional();
+const SEED: Field = Field::new("seed", Shape::Count(u32::MAX as usize), "which random data to draw", "7").or("0");
+const INTERCEPT: Field = Field::new("intercept", Shape::Switch, "add a first column of ones", "true").optional();
+const SCALE: Field = Field::new("scale", Shape::Switch, "standardise the features", "true").optional();
+const RIDGE: Field = Field::new("ridge", Shape::Number, "the λ of a penalty (λ/2)‖w‖²", "0.1").or("0");
+pub const METHOD: Field = Field::new("method", Shape::Word(Method::VARIANTS), "how to step", "newton").or("descent");
+const BATCH: Field = Field::new("batch", Shape::Count(MOST_ROWS), "the rows a step uses; 1 is SGD", "1").optional();
+const WEIGHTS: Field = Field { about: "the starting weights, if not zero", example: "(0, 1)", ..START.optional() };
+
+/// Each belongs to some of the methods, which also say what it is when it is left out.
+pub(super) const TUNING: [Field; 5] =
+    [RATE.optional(), BETA.optional(), FIRST.optional(), SHRINK.optional(), ARMIJO.optional()];
+
+pub const FIELDS: &[Field] = &[
+    LOSS, X, Y, RANDOM, SEED, INTERCEPT, SCALE, RIDGE, METHOD, BATCH, WEIGHTS, TUNING[0], TUNING[1], TUNING[2],
+    TUNING[3], TUNING[4], STEPS, TOL, STEP_TOL,
+];
+
+impl Fit {
+    /// The fit and its run. With no tolerance, `steps` must be given unless there are `usual_steps`.
+    pub fn read(fields: &Fields, usual_steps: Option<usize>) -> Posed<(Self, Plan)> {
+        let (loss, intercept) = (fields.word(&LOSS)?, fields.switch(&INTERCEPT)?);
+        let (scales, seed) = (fields.switch(&SCALE)?, fields.count(&SEED)? as u64);
+        let (data, scaling, rows, columns) = if fields.has(&RANDOM) {
+            let mut random = random(fields, seed, intercept)?;
+            let scaling = scales.then(|| Scaling::plan(&mut random));
+            (Data::Random(random, Arc::default()), scaling, random.rows, random.features + usize::from(intercept))
+        } else {
+            let mut exact = table(fields, loss, intercept)?;
+            let scaling = scales.then(|| Scaling::apply(&mut exact));
+            let (rows, columns) = (exact.len(), exact.columns);
+            (Data::Given(exact), scaling, rows, columns)
+        };
+
+        // The intercept is w₀, so that w₁ goes with the first feature either way.
+        let names = |stem: &str| -> Vec<_> {
+            let index = |j: usize| (columns > 1).then_some(j as u32 + u32::from(!intercept));
+            (0..columns).map(|j| Name::indexed(stem, index(j))).collect()
+        };
+        let reported_names = names("w");
+        let start = fields.optional(&WEIGHTS, |fields, field| fields.point(field, &reported_names))?;
+        let start = start.map(|w| scaling.as_ref().map(|scaling| scaling.scaled(&w)).unwrap_or(w));
+        let start = start.unwrap_or_else(|| vec![Number::ZERO; columns]);
+        let plan = Plan::read(method(fields, columns)?, fields, start, usual_steps)?;
+
+        let rule = format!("a whole number from 1 to {rows}, the number of rows");
+        let is_size = |size: f64| size.fract() == 0.0 && (1.0..=rows as f64).contains(&size);
+        let size = fields.optional(&BATCH, |fields, field| fields.number_that(field, &rule, is_size))?;
+        let seed = fields.has(&RANDOM).then_some(seed);
+        let fit = Self {
+            loss,
+            ridge: fields.number_that(&RIDGE, "0 or more", |ridge| ridge >= 0.0)?,
+            data,
+            batches: size.map(|size| Batches { rows, size: size.value() as usize, seed }).filter(|b| b.size < rows),
+            scaling,
+            names: names(if scales { "v" } else { "w" }),
+            reported_names,
+            formula: OnceLock::new(),
+            minima: OnceLock::new(),
+        };
+        Ok((fit, plan))
+    }
+}
+
+fn method(fields: &Fields, weights: usize) -> Posed<Method> {
+    let method: Method = fields.word(&METHOD)?;
+    if method == Method::Newton && weights > MOST_NEWTON_WEIGHTS {
+        let message = format!("Newton's method takes at most {MOST_NEWTON_WEIGHTS} weights, and this has {weights}");
+        return Err(ProblemError::new(METHOD.name, message).help("use backtracking, which needs no Hessian"));
+    }
+    match TUNING.iter().find(|field| fields.has(field) && method.field(field.name).is_none()) {
+        Some(Field { name, .. }) => {
+            Err(ProblemError::new(name, format!("{method} has no {name}"))
+                .help("leave it out, or choose another method"))
+        }
+        None => Ok(method),
+    }
+}
+
+fn random(fields: &Fields, seed: u64, intercept: bool) -> Posed<Random> {
+    if let Some(field) = [X, Y].iter().find(|field| fields.has(field)) {
+        return Err(ProblemError::new(field.name, "the data is given twice").help("give x and y, or random"));
+    }
+    let refuse = |message: &str| ProblemError::new(RANDOM.name, message);
+    let side = |text: &str| {
+        let is_digits = text.trim().bytes().all(|byte| byte.is_ascii_digit());
+        text.trim().parse::<f64>().ok().filter(|side| is_digits && *side > 0.0)
+    };
+    let sides = fields.get(RANDOM.name).and_then(|text| text.split_once(['x', 'X', '×']));
+    let (rows, features) = sides.and_then(|(rows, features)| side(rows).zip(side(features))).ok_or_else(|| {
+        refuse("random needs a number of rows and of columns, each at least 1").help("write it like 1200x500")
+    })?;
+    let limits =
+        [(rows * features, MOST_ENTRIES, "entries"), (rows, MOST_ROWS, "rows"), (features, MOST_FEATURES, "columns")];
+    match limits.into_iter().find(|(size, most, _)| *size > *most as f64) {
+        Some((_, most, what)) if most % 1_000_000 == 0 => {
+            Err(refuse(&format!("that is too large: the limit is {} million {what}", most / 1_000_000)))
+        }
+        Some((_, most, what)) => Err(refuse(&format!("that is too large: the limit is {most} {what}"))),
+        None => Ok(Random { rows: rows as usize, features: features as usize, seed, intercept, standard: None }),
+    }
+}
+
+fn table(fields: &Fields, loss: Loss, intercept: bool) -> Posed<Table<Number>> {
+    if !fields.has(&X) {
+        let help =
+            format!("give x and y, such as {} and {}, or random, such as {}", X.example, Y.example, RANDOM.example);
+        return Err(ProblemError::new(X.name, "x is missing, so there is no data to fit").help(help));
+    }
+    let (mut x, mut labels) = (fields.matrix(&X)?, fields.list(&Y)?);
+    if x.shape() == (1, labels.len()) {
+        // A plain list is one feature.
+        x = x.transpose();
+    }
+    if x.nrows() != labels.len() {
+        let message = format!("y needs a value for each row of x: it has {}, and x has {}", labels.len(), x.nrows());
+        return Err(ProblemError::new(Y.name, message).help("put ; between the rows of x"));
+    }
+    if intercept {
+        x = x.insert_column(0, Number::ONE);
+    }
+    if loss == Loss::Logistic && labels.iter().all(|y| y.is_zero() || y.same(Number::ONE)) {
+        labels.iter_mut().filter(|y| y.is_zero()).for_each(|y| *y = -Number::ONE);
+    }
+    Ok(Table { columns: x.ncols(), entries: x.transpose().as_slice().to_vec(), labels })
+}
