@@ -3,11 +3,15 @@
 mod check;
 mod failure;
 mod grade;
+mod home;
 mod lab;
 mod manual;
 mod open;
 mod problem;
+mod progress;
 mod progress_bar;
+mod quiz;
+mod review;
 mod shell;
 mod solve;
 mod tutor;
@@ -27,6 +31,9 @@ struct Subcommand {
 #[rustfmt::skip]
 const COMMANDS: &[Subcommand] = &[
     open::OPEN,
+    quiz::QUIZ,
+    review::REVIEW,
+    progress::PROGRESS,
     lab::LAB,
     tutor::TUTOR,
     solve::SOLVE,
@@ -54,7 +61,7 @@ pub fn main() -> ExitCode {
     let chosen = arguments.subcommand().and_then(|(name, arguments)| {
         Some((COMMANDS.iter().find(|subcommand| (subcommand.describe)().get_name() == name)?.run, arguments))
     });
-    let outcome = chosen.map_or(Ok(()), |(run, arguments)| run(arguments, &shell));
+    let outcome = chosen.map_or_else(|| home::show(Shell::course(), &shell), |(run, arguments)| run(arguments, &shell));
     outcome.map_or_else(|failure| failure.report(&shell), |()| ExitCode::SUCCESS)
 }
 

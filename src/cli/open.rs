@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use clap::{Arg, ArgMatches, Command, value_parser};
 
-use super::{Failure, Shell, Subcommand, examples};
+use super::{Failure, Shell, Subcommand, examples, home};
 use crate::engine::did_you_mean;
 use crate::lesson::{Course, Lesson};
 use crate::tui::Flow;
@@ -25,6 +25,7 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     let path = arguments.get_one::<PathBuf>("lesson").map_or(Path::new(""), PathBuf::as_path);
     let screen = match named_lesson(path, &Shell::course())? {
         Some(lesson) => LessonScreen::new(lesson, None),
+        None if path.is_dir() => return home::show(Course::at(path).map_err(|report| shell.refusal(&report))?, shell),
         None => {
             let lesson = Lesson::load_checked(path).map_err(|report| shell.refusal(&report))?;
             LessonScreen::new(Arc::new(lesson), None).watching()

@@ -25,6 +25,8 @@ pub use page::Page;
 pub use report::{Diagnostic, Report, Severity};
 use source::Source;
 
+use crate::engine::figure::Figure;
+
 #[derive(Debug)]
 pub struct Lesson {
     pub id: String,
@@ -52,6 +54,13 @@ impl Lesson {
     /// `name` stands for the file in messages.
     pub fn parse(name: &str, source: &str) -> Result<Self, Report> {
         read::lesson(Source::new(name, source)?).whole()
+    }
+
+    /// The picture that stands for the lesson: of those that set no question, the first with the most runs.
+    pub fn cover(&self) -> Option<Figure> {
+        let pictured = self.pages.iter().filter(|page| !page.is_exercise());
+        let runs = pictured.filter_map(|page| Some((page, page.picture.as_ref()?.runs.len())));
+        runs.rev().max_by_key(|(_, runs)| *runs)?.0.draw(0).ok()?.figure
     }
 
     pub fn exercises(&self) -> impl Iterator<Item = &Page> {

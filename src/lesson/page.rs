@@ -109,6 +109,11 @@ impl Page {
         self.setting().is_some_and(|setting| !setting.is_example)
     }
 
+    /// The kind of its problem, if it has one.
+    pub fn kind(&self) -> Option<&'static str> {
+        self.setting().map(|setting| if let Poser::Engine(kind) = setting.poser { kind.name } else { "choice" })
+    }
+
     /// Whether another seed can give other numbers.
     pub fn varies(&self) -> bool {
         self.vary.count() > 1

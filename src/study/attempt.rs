@@ -47,9 +47,13 @@ impl Try {
         Self { place, skill: skill.into(), source, worst: Rating::Good, is_rated: false }
     }
 
+    pub fn is_missed(&self) -> bool {
+        self.worst == Rating::Again
+    }
+
     /// The skill's new state, if `attempt` settles the rating.
     pub(super) fn settle(&self, attempt: &Attempt, before: Option<&Skill>) -> Option<Skill> {
-        let is_settled = self.worst == Rating::Again || attempt.finishes;
+        let is_settled = self.is_missed() || attempt.finishes;
         (is_settled && !self.is_rated).then(|| Skill::rated(before, self.worst, attempt.time))
     }
 }

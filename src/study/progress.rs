@@ -72,6 +72,12 @@ impl Progress {
         self.pages.get(place).is_some_and(|visit| visit.solved)
     }
 
+    /// Whether more of a lesson has been done than a glance at one page.
+    pub fn has_studied(&self, lesson: &str) -> bool {
+        let pages = || self.pages.iter().filter(|(place, _)| place.lesson == lesson);
+        pages().count() > 1 || pages().any(|(_, visit)| visit.solved)
+    }
+
     /// The pages visited, latest first. The first that still exists is where to continue.
     pub fn recent(&self) -> Vec<&Place> {
         let mut visited: Vec<_> = self.pages.iter().filter(|(_, visit)| visit.order.is_some()).collect();

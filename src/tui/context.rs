@@ -1,6 +1,6 @@
 //! What every screen shares.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -36,6 +36,11 @@ impl Context {
             Clock::System => Timestamp::now(),
             Clock::Stopped(time) => time,
         }
+    }
+
+    /// For dates. Finding the system's zone reads files, so ask only when a date is to be shown.
+    pub fn local_now(&self) -> ZonedDateTime {
+        self.now().to_zoned_datetime(if let Clock::System = self.clock { TimeZone::system() } else { TimeZone::UTC })
     }
 
     /// The next in a sequence that the first seed fixes.

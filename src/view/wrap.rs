@@ -57,6 +57,13 @@ impl Line {
         let glyphs = glyphs(&spelt);
         join(&glyphs[..fitting(&glyphs, room)]).then(ellipsis)
     }
+
+    /// One line exactly `width` wide: clipped, or filled out with spaces.
+    pub fn padded(&self, width: usize, charset: Charset) -> Line {
+        let clipped = self.clip(width, charset);
+        let spare = width.saturating_sub(clipped.width());
+        clipped.then(Line::spaces(spare))
+    }
 }
 
 fn glyphs(line: &Line) -> Vec<Glyph<'_>> {

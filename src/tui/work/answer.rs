@@ -69,6 +69,16 @@ impl AnswerBox {
         }
     }
 
+    /// The answer as the learner sees it.
+    pub fn label(&self) -> Line {
+        match &self.input {
+            Input::Picked { list, .. } if !list.chosen().is_empty() => {
+                super::words::listed(list.chosen().into_iter().map(|index| list.items[index].clone()))
+            }
+            _ => self.text().into(),
+        }
+    }
+
     pub fn field(&mut self) -> Option<&mut TextField> {
         if let Input::Typed { field, .. } = &mut self.input { Some(field) } else { None }
     }

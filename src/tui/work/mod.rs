@@ -12,5 +12,5 @@ pub use answer::AnswerBox;
 pub use reading::Reading;
 pub use stage::{Content, Stage};
 pub use walkthrough::{Reveal, Walkthrough};
-pub use words::statement_lines;
+pub use words::{gist, inline, key_line, statement_lines};
 pub use worksheet::{Work, Worksheet};

@@ -3,6 +3,8 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use super::grid::append;
+use super::words::closing_lines;
 use super::{Content, Stage, statement_lines};
 use crate::engine::figure::Figure;
 use crate::lesson::Item;
@@ -12,17 +14,51 @@ use crate::view::{Charset, Line, Role, Table};
 
 type Layout = Box<dyn Fn(usize, Charset) -> Vec<Line>>;
 
+type Onward = Box<dyn Fn(&mut Context) -> Flow>;
+
 pub struct Reading {
     title: String,
     lines: Layout,
     figure: Option<Figure>,
     stage: Stage,
+    /// What Enter does, and its label.
+    onward: (&'static str, Onward),
 }
 
 impl Reading {
     /// `lines` lays the text out for a width.
     pub fn new(title: impl Into<String>, lines: impl Fn(usize, Charset) -> Vec<Line> + 'static) -> Self {
-        Self { title: title.into(), lines: Box::new(lines), figure: None, stage: Stage::default() }
+        let onward: Onward = Box::new(|_| Flow::Back);
+        Self {
+            title: title.into(),
+            lines: Box::new(lines),
+            figure: None,
+            stage: Stage::default(),
+            onward: ("done", onward),
+        }
+    }
+
+    /// Enter goes on to something else, instead of back.
+    pub fn leading_to(self, label: &'static str, onward: impl Fn(&mut Context) -> Flow + 'static) -> Self {
+        Self { onward: (label, Box::new(onward)), ..self }
+    }
+
+    /// A question, what was said of its answer, and then its working or each option's reason.
+    pub fn marked(text: &str, item: &Item, verdict: impl Fn(usize, Charset) -> Vec<Line> + 'static) -> Self {
+        let (working, text, item) = (Self::working(item), text.to_owned(), item.clone());
+        let lines = move |width, charset| {
+            let mut lines = statement_lines(&text, &item, false, width, charset);
+            append(&mut lines, verdict(width, charset));
+            let is_choice = item.question.problem.kind == "choice";
+            if !is_choice {
+                append(&mut lines, solution_lines(&item.question.solution, width, charset));
+            }
+            if is_choice || item.after.is_some() {
+                append(&mut lines, closing_lines(&item, width, charset));
+            }
+            lines
+        };
+        Self { lines: Box::new(lines), ..working }
     }
 
     /// The whole worked solution.
@@ -65,14 +101,13 @@ impl Screen for Reading {
     }
 
     fn keys(&self, _: &Context) -> Keys<Self::Action> {
-        self.stage.pane.keys(Some).key(Key::ENTER, None, "done")
+        self.stage.pane.keys(Some).key(Key::ENTER, None, self.onward.0)
     }
 
-    fn act(&mut self, action: Self::Action, _: &mut Context) -> Flow {
-        action.map_or(Flow::Back, |scroll| {
-            self.stage.pane.scroll(scroll);
-            Flow::Stay
-        })
+    fn act(&mut self, action: Self::Action, cx: &mut Context) -> Flow {
+        let Some(scroll) = action else { return (self.onward.1)(cx) };
+        self.stage.pane.scroll(scroll);
+        Flow::Stay
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {

@@ -6,7 +6,7 @@ use crate::view::working;
 use crate::view::{Charset, Line, Role, markdown, prose};
 
 /// A short piece of Markdown as one line, to be wrapped later.
-pub(super) fn inline(source: &str) -> Line {
+pub fn inline(source: &str) -> Line {
     let lines = markdown(source, usize::from(u16::MAX), Charset::Unicode).into_iter().filter(|line| !line.is_empty());
     lines.reduce(|all, line| all.plain(" ").then(line)).unwrap_or_default()
 }
@@ -26,6 +26,26 @@ pub fn statement_lines(text: &str, item: &Item, is_asked: bool, width: usize, ch
         (None, _) => {}
     }
     [lines, question].concat()
+}
+
+/// The question as one line, for lists.
+pub fn gist(item: &Item) -> Line {
+    item.prompt.as_deref().map_or_else(|| prose(&item.question.problem.statement()), inline)
+}
+
+/// The right answer as one line, in the words of its options if it has any.
+pub fn key_line(item: &Item) -> Line {
+    let answer = item.question.solution.answer();
+    match (&answer.form, &answer.value) {
+        (Form::Selection { options, .. }, Value::Selection(right)) if !right.is_empty() => {
+            listed(right.iter().filter_map(|index| options.get(*index)).map(|option| prose(&option.text)))
+        }
+        _ => working::answer_line(answer),
+    }
+}
+
+pub(super) fn listed(options: impl Iterator<Item = Line>) -> Line {
+    options.reduce(|all, option| all.muted("; ").then(option)).unwrap_or_default()
 }
 
 /// What is said once the answer is known: each option's reason, the engine's remarks, and the author's last word.

@@ -1,0 +1,87 @@
+//! `downhill quiz`: mixed questions, with the marks at the end.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::{Arg, ArgMatches, Command, value_parser};
+use jiff::SignedDuration;
+
+use super::open::named_lesson;
+use super::{Failure, Shell, Subcommand, examples};
+use crate::lesson::{Checked, Course, Lesson};
+use crate::study::{Syllabus, Terms};
+use crate::tui::{Flow, QuizScreen, QuizSetup};
+
+pub(super) const QUIZ: Subcommand = Subcommand { describe, run };
+
+const MOST_QUESTIONS: i64 = 100;
+const MOST_MINUTES: f64 = 600.0;
+
+fn describe() -> Command {
+    let lessons = Arg::new("lessons").value_name("PATH_OR_ID").num_args(1..).value_parser(value_parser!(PathBuf));
+    let option = |name: &'static str, value| Arg::new(name).long(name).value_name(value).allow_negative_numbers(true);
+    let count = option("count", "N").value_parser(value_parser!(u8).range(1..=MOST_QUESTIONS));
+    Command::new("quiz")
+        .about("Sit a quiz: mixed questions with fresh numbers, marked at the end")
+        .arg(lessons.help("Lesson ids, files or folders. With none, it asks which"))
+        .arg(count.help(format!("How many questions [default: {}]", Terms::USUAL_COUNT)))
+        .arg(option("minutes", "M").value_parser(minutes).help("Set a clock, which hands the quiz in when it runs out"))
+        .arg(
+            option("seed", "S")
+                .value_parser(value_parser!(u64))
+                .help("The same seed, lessons and count give the same paper"),
+        )
+        .after_help(examples(&["downhill quiz", "downhill quiz update-rule safe-rate --count 5 --minutes 10"]))
+}
+
+fn minutes(text: &str) -> Result<SignedDuration, String> {
+    let minutes = text.parse::<f64>().ok().filter(|minutes| *minutes > 0.0 && *minutes <= MOST_MINUTES);
+    let limit = minutes.map(|minutes| SignedDuration::from_secs((60.0 * minutes).round().max(1.0) as i64));
+    limit.ok_or_else(|| format!("give a number above 0 and up to {MOST_MINUTES}"))
+}
+
+fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
+    let course = Shell::course();
+    let words: Vec<_> = arguments.get_many::<PathBuf>("lessons").into_iter().flatten().collect();
+    let mut named: Vec<Arc<Lesson>> = Vec::new();
+    for word in &words {
+        for lesson in lessons_called(word, &course, shell)? {
+            match named.iter().find(|other| other.id == lesson.id) {
+                Some(other) if !is_same_file(other, &lesson) => {
+                    return Err(Failure::new(format_args!("two of these lessons have the id “{}”", lesson.id)));
+                }
+                Some(_) => {}
+                None => named.push(lesson),
+            }
+        }
+    }
+    shell.show(None, |cx| {
+        let usual = Terms::usual(cx.next_seed());
+        let terms = Terms {
+            count: arguments.get_one::<u8>("count").map_or(usual.count, |&count| count.into()),
+            limit: arguments.get_one("minutes").copied(),
+            seed: arguments.get_one("seed").copied().unwrap_or(usual.seed),
+        };
+        if words.is_empty() {
+            return Ok(Flow::push(QuizSetup::new(Arc::new(Syllabus::of(course.lessons)), terms, cx.store.progress())));
+        }
+        let quiz = QuizScreen::new(Arc::new(Syllabus::of(named)), terms, cx);
+        quiz.map(Flow::push).ok_or_else(|| Failure::new("these lessons have no exercises to set a quiz from"))
+    })
+}
+
+fn is_same_file(a: &Lesson, b: &Lesson) -> bool {
+    let file = |lesson: &Lesson| lesson.path.as_ref().map(|path| path.canonicalize().ok());
+    file(a) == file(b)
+}
+
+/// A fault in any file is refused, since a paper that left its questions out would not be the one asked for.
+fn lessons_called(word: &Path, course: &Course, shell: &Shell) -> Result<Vec<Arc<Lesson>>, Failure> {
+    if let Some(lesson) = named_lesson(word, course)? {
+        return Ok(vec![lesson]);
+    }
+    match Checked::at(word).into_iter().find(|file| !file.passes()) {
+        Some(file) => Err(shell.refusal(&file.report)),
+        None => Ok(Course::at(word).map_err(|report| shell.refusal(&report))?.lessons),
+    }
+}

@@ -1,0 +1,129 @@
+//! The skills that a set of lessons teaches, and the exercises that practise each.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::{Place, Progress, skill_title};
+use crate::engine::figure::Figure;
+use crate::lesson::{Item, Lesson, Page};
+
+/// How many seeds are tried in search of numbers that have not been served.
+const DRAWS: u64 = 12;
+
+#[derive(Debug)]
+pub struct Syllabus {
+    pub lessons: Vec<Arc<Lesson>>,
+    /// In the order that they are first met.
+    pub topics: Vec<Topic>,
+}
+
+/// One skill.
+#[derive(Clone, Debug)]
+pub struct Topic {
+    pub skill: String,
+    pub title: String,
+    /// The lesson that introduces it.
+    pub lesson: Arc<Lesson>,
+    pub slots: Vec<Slot>,
+}
+
+/// One ask of one exercise page.
+#[derive(Clone, Debug)]
+pub struct Slot {
+    pub lesson: Arc<Lesson>,
+    page: usize,
+    ask: usize,
+}
+
+/// A slot with numbers in it, set apart from its lesson.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub slot: Slot,
+    /// The page's own Markdown and picture, which may hold what is given.
+    pub text: String,
+    pub figure: Option<Figure>,
+    pub item: Item,
+    values: String,
+}
+
+impl Syllabus {
+    pub fn of(lessons: Vec<Arc<Lesson>>) -> Self {
+        let mut topics: Vec<Topic> = Vec::new();
+        for slot in lessons.iter().flat_map(Slot::all_in) {
+            match topics.iter_mut().find(|topic| topic.skill == slot.skill()) {
+                Some(topic) => topic.slots.push(slot),
+                None => topics.push(Topic {
+                    skill: slot.skill().into(),
+                    title: skill_title(slot.skill(), &lessons),
+                    lesson: slot.lesson.clone(),
+                    slots: vec![slot],
+                }),
+            }
+        }
+        Self { lessons, topics }
+    }
+
+    pub fn topic(&self, skill: &str) -> Option<&Topic> {
+        self.topics.iter().find(|topic| topic.skill == skill)
+    }
+
+    pub fn title(&self, skill: &str) -> String {
+        skill_title(skill, &self.lessons)
+    }
+
+    /// Weakest first. A skill from a lesson that is not here cannot be reviewed, so it is left out.
+    pub fn due(&self, progress: &Progress, now: Timestamp) -> Vec<&Topic> {
+        progress.due(now).into_iter().filter_map(|skill| self.topic(skill)).collect()
+    }
+
+    /// Every skill that has been practised, weakest first.
+    pub fn weakest(&self, progress: &Progress, now: Timestamp) -> Vec<&Topic> {
+        let mut met: Vec<_> = self.topics.iter().filter(|topic| progress.skills.contains_key(&topic.skill)).collect();
+        met.sort_by(|a, b| progress.mastery(&a.skill, now).total_cmp(&progress.mastery(&b.skill, now)));
+        met
+    }
+
+    pub fn next_due(&self, progress: &Progress) -> Option<Timestamp> {
+        self.topics.iter().filter_map(|topic| Some(progress.skills.get(&topic.skill)?.due(progress.exam))).min()
+    }
+}
+
+impl Slot {
+    pub fn all_in(lesson: &Arc<Lesson>) -> impl Iterator<Item = Self> {
+        let asks = |(page, own): (usize, &Page)| (0..own.skills().len()).map(move |ask| (page, ask));
+        lesson.pages.iter().enumerate().flat_map(asks).map(|(page, ask)| Self { lesson: lesson.clone(), page, ask })
+    }
+
+    pub fn page(&self) -> &Page {
+        &self.lesson.pages[self.page]
+    }
+
+    pub fn skill(&self) -> &str {
+        &self.page().skills()[self.ask]
+    }
+
+    pub fn place(&self) -> Place {
+        Place::new(&self.lesson.id, &self.page().id)
+    }
+
+    pub fn shares_page(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.lesson, &other.lesson) && self.page == other.page
+    }
+
+    /// `None` if the page cannot be drawn, or gives only variants that are among `served`.
+    pub fn draw(&self, seed: u64, served: &[Variant]) -> Option<Variant> {
+        let seeds = (0..if self.page().varies() { DRAWS } else { 1 }).map(|step| seed.wrapping_add(step));
+        let drawn = seeds
+            .map_while(|seed| self.page().draw(seed).ok())
+            .find(|drawn| !served.iter().any(|old| old.slot == *self && old.values == drawn.values))?;
+        let item = drawn.items().get(self.ask)?.clone();
+        Some(Variant { slot: self.clone(), text: drawn.text, figure: drawn.figure, item, values: drawn.values })
+    }
+}
+
+impl PartialEq for Slot {
+    fn eq(&self, other: &Self) -> bool {
+        self.shares_page(other) && self.ask == other.ask
+    }
+}

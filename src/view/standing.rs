@@ -1,0 +1,107 @@
+//! Mastery, due dates and slips, as lines.
+
+use jiff::{Timestamp, ZonedDateTime};
+
+use super::{Charset, Line, Role};
+use crate::study::{Progress, SkillStanding, Syllabus, days_until};
+
+/// From this mastery a skill is shown as firm.
+const FIRM: f64 = 0.7;
+const METER: usize = 10;
+const WIDEST_TITLE: usize = 40;
+const WIDEST_DUE: usize = 18;
+
+/// A bar filled to `share`. It is full only at 1 and empty only at 0, give or take a rounding of the percentage.
+pub fn meter(share: f64, width: usize, charset: Charset) -> Line {
+    let filled = ((share * width as f64).round() as usize).max(usize::from(share >= 0.005));
+    let filled = filled.min(width.saturating_sub(usize::from(share < 0.95)));
+    let role = if share >= FIRM { Role::Good } else { Role::Accent };
+    role.line(charset.pick("━", "#").repeat(filled)).muted(charset.pick("─", "-").repeat(width - filled))
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:>3.0}%", 100.0 * share)
+}
+
+pub fn mastery(share: f64, charset: Charset) -> Line {
+    meter(share, METER, charset).plain(" ").plain(percent(share))
+}
+
+/// `1 skill`, `2 skills`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `now`, `in 20 minutes`, `tomorrow`, `in 3 days`.
+pub fn when(time: Timestamp, now: &ZonedDateTime) -> String {
+    let minutes = (time.duration_since(now.timestamp()).as_secs_f64() / 60.0).ceil() as usize;
+    match (minutes, days_until(time, now)) {
+        (0, _) => "now".into(),
+        (..60, _) => format!("in {}", counted(minutes, "minute")),
+        (_, ..=0) => format!("in {}", counted((minutes + 30) / 60, "hour")),
+        (_, days) => day(days),
+    }
+}
+
+fn day(days: i32) -> String {
+    match days {
+        0 => "today".into(),
+        1 => "tomorrow".into(),
+        _ => format!("in {days} days"),
+    }
+}
+
+/// `in 3 days`, unless the exam is past.
+pub fn exam_countdown(exam: Timestamp, now: &ZonedDateTime) -> Option<String> {
+    Some(days_until(exam, now)).filter(|days| *days >= 0).map(day)
+}
+
+/// `Friday 15 January 2027, in 3 days`, unless the exam is past.
+pub fn exam_date(exam: Timestamp, now: &ZonedDateTime) -> Option<String> {
+    let date = exam.to_zoned_datetime(now.time_zone().clone()).strftime("%A %-d %B %Y").to_string();
+    exam_countdown(exam, now).map(|countdown| format!("{date}, {countdown}"))
+}
+
+/// One line for each skill, in columns: its title, its mastery and when it is due.
+pub fn skill_rows(skills: &[SkillStanding], now: &ZonedDateTime, width: usize, charset: Charset) -> Vec<Line> {
+    let widest = skills.iter().map(|skill| Line::from(skill.title.as_str()).spelt(charset).width()).max().unwrap_or(0);
+    let room = width.saturating_sub(METER + WIDEST_DUE + 10).max(width / 2);
+    let row = |skill: &SkillStanding| {
+        let due = match skill.due {
+            Some(due) if due <= now.timestamp() => Role::Warn.line("due now"),
+            Some(due) => Role::Muted.line(when(due, now)),
+            None => Role::Muted.line("not in this course"),
+        };
+        let title = Line::from(skill.title.as_str()).padded(widest.min(WIDEST_TITLE).min(room), charset);
+        title.plain("  ").then(mastery(skill.mastery, charset)).plain("   ").then(due).clip(width, charset)
+    };
+    skills.iter().map(row).collect()
+}
+
+/// `12 of 48 skills practised, in 85 attempts. 3 due now.`
+pub fn summary(syllabus: &Syllabus, progress: &Progress, now: &ZonedDateTime) -> Line {
+    if progress.attempts == 0 {
+        return "Nothing practised yet. Each exercise you answer, in a lesson or a quiz, will show here.".into();
+    }
+    let (met, due) = (syllabus.weakest(progress, now.timestamp()).len(), syllabus.due(progress, now.timestamp()).len());
+    let line = Role::Strong.line(format_args!("{met} of {}", counted(syllabus.topics.len(), "skill")));
+    let line = line.plain(format_args!(" practised, in {}. ", counted(progress.attempts as usize, "attempt")));
+    let line = match syllabus.next_due(progress) {
+        _ if due > 0 => line.warn(format_args!("{due} due now.")),
+        Some(next) => line.plain(format_args!("Next review {}.", when(next, now))),
+        None => line,
+    };
+    let exam = progress.exam.and_then(|exam| exam_countdown(exam, now));
+    exam.into_iter().fold(line, |line, exam| line.plain(format_args!(" Exam {exam}.")))
+}
+
+/// A heading and the commonest slips, or nothing if none has been made.
+pub fn slip_lines(progress: &Progress, most: usize, width: usize, charset: Charset) -> Vec<Line> {
+    let slips = progress.slips();
+    let Some(digits) = slips.first().map(|(_, count)| count.to_string().len()) else { return Vec::new() };
+    let rows = slips.iter().take(most).map(|(slip, count)| {
+        let times = format!("  {count:>digits$}{}  ", charset.pick("×", "x"));
+        Role::Bad.line(times).plain(slip.title()).clip(width, charset)
+    });
+    [Role::Heading.line("Slips made most")].into_iter().chain(rows).collect()
+}
