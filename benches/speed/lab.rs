@@ -47,6 +47,6 @@ pub fn run() {
     let figure = Figure { paths: vec![path], ..Figure::of(&setup.f) };
     let (mut buffer, mut state) = (Buffer::empty(SCREEN), PlotState::default());
     time("draw a path of a million points", || {
-        Plot::new(&figure, Palette::default()).render(SCREEN, &mut buffer, &mut state)
+        Plot::new(&figure, Palette::default()).render(SCREEN, &mut buffer, &mut state);
     });
 }

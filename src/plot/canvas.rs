@@ -105,7 +105,7 @@ impl Canvas {
                 Stroke::Solid => self.dot(spot, slant(run, spot), Layer::Line, Some(ink)),
                 // An ASCII cell holds one line only, and a solid one has the better claim.
                 Stroke::Dashed if is_ascii && self.cell_mut(self.view.cell(spot)).layer >= Layer::Line => {}
-                Stroke::Dashed if is_ascii || n % 4 < 2 => self.dot(spot, ['.', ':'][axis], Layer::Line, Some(ink)),
+                Stroke::Dashed if is_ascii || n % 6 < 4 => self.dot(spot, ['.', ':'][axis], Layer::Line, Some(ink)),
                 Stroke::Dotted if n % 2 == 0 => self.dot(spot, '.', Layer::Backdrop, Some(ink)),
                 Stroke::Dashed | Stroke::Dotted => {}
             }

@@ -1,7 +1,6 @@
 //! The lab, played with keys as a new user would.
 
 use crossterm::event::{Event, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
-use downhill::engine::Fields;
 use downhill::engine::lab::{PRESETS, Setup};
 use downhill::tui::{Flow, Key, Lab};
 use downhill::view::Charset;
@@ -10,7 +9,7 @@ use jiff::SignedDuration;
 use crate::driver::{Driver, context};
 
 fn setup(fields: &[(&str, &str)]) -> Result<Setup, String> {
-    Setup::read(&Fields::from_iter(fields.iter().copied())).map_err(|error| error.to_string())
+    Setup::read(&fields.iter().copied().collect()).map_err(|error| error.to_string())
 }
 
 fn lab(fields: &[(&str, &str)]) -> Driver {

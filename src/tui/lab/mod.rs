@@ -176,7 +176,7 @@ impl Lab {
             }
             Action::Pin if self.bench.runs.len() + self.bench.live_count() > MOST_RUNS => refuse_more_runs(cx),
             Action::Race if !self.bench.is_racing && self.bench.pinned + RACERS.len() > MOST_RUNS => {
-                refuse_more_runs(cx)
+                refuse_more_runs(cx);
             }
             Action::Pin => {
                 self.bench.pin();
