@@ -189,6 +189,8 @@ fn logarithms_exponentials_and_irrational_coefficients() {
 #[test]
 fn underflow_makes_no_points_and_hides_no_class() {
     has_just("tanh(x) + y^2", &[]);
+    let valley = everywhere("(x + y + z + 1)^200 + x^2");
+    assert!(valley.curve && valley.points.is_empty());
     has_just("exp(x) cos(y)", &[]);
     has_just("exp(x^2 - 60x)", &[(&[30.0], Minimum)]);
     has_just("exp(2000x - x^2)", &[(&[1000.0], Maximum)]);

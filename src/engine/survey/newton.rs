@@ -1,12 +1,11 @@
 //! Newton's method, for what intervals leave open: degenerate points, curves and the far distance.
 
 use nalgebra::{Matrix4, Vector4};
-use num_traits::Zero;
 
 use super::boxes::{Cell, System};
 use super::{Point, domain};
 use crate::maths::algebra::Budget;
-use crate::maths::{Constant, Evaluator, Function, Interval, Number};
+use crate::maths::{Constant, Evaluator, Function, Interval, Number, Scalar};
 
 const STEP_LIMIT: usize = 150;
 /// How far from a degenerate point to look for more: far, and then near for the sake of small rings.
@@ -106,24 +105,26 @@ impl<'a> Newton<'a> {
             is_neighbour.then_some(end)
         })
     }
-}
 
-/// A degenerate point, moved to simple fractions or multiples of π if f is flat there too.
-/// `None` if it cannot be told from a nearby pole or hole, as with sin(x)/x at 0.
-pub fn sharpened(f: &Function, x: &[f64]) -> Option<Point> {
-    let simple = |x: f64, reach: f64| {
-        let nearest = |unit: Number| Number::fraction((12.0 * x / unit.value()).round() as i128, 12) * unit;
-        let [fraction, angle] = [Number::ONE, Constant::Pi.number()].map(nearest);
-        let best = if (angle.value() - x).abs() < (fraction.value() - x).abs() { angle } else { fraction };
-        ((best.value() - x).abs() < reach).then_some(best)
-    };
-    let moved = |reach: f64| {
-        let at: Point = x.iter().map(|x| simple(*x, reach).unwrap_or(Number::within(*x, 1e-14 * x.abs()))).collect();
-        let is_flat = f.gradient_at(&at).iter().all(Zero::is_zero) && domain::has_gradient(f, &at);
-        (is_flat && x.iter().any(|x| simple(*x, reach).is_some())).then_some(at)
-    };
-    [BLUR, 1e-4, 1e-7].into_iter().find_map(moved).or_else(|| {
-        let blurred = x.iter().map(|x| Number::within(*x, 1e-7 * x.abs().max(1.0))).collect();
-        Some(blurred).filter(|at| domain::is_smooth_near(f, at, BLUR))
-    })
+    /// A degenerate point, moved to simple fractions or multiples of π if f is flat there too.
+    /// `None` if it cannot be told from a nearby pole or hole, as with sin(x)/x at 0.
+    pub fn sharpened(&mut self, f: &Function, x: &[f64]) -> Option<Point> {
+        let simple = |x: f64, reach: f64| {
+            let nearest = |unit: Number| Number::fraction((12.0 * x / unit.value()).round() as i128, 12) * unit;
+            let [fraction, angle] = [Number::ONE, Constant::Pi.number()].map(nearest);
+            let best = if (angle.value() - x).abs() < (fraction.value() - x).abs() { angle } else { fraction };
+            ((best.value() - x).abs() < reach).then_some(best)
+        };
+        let moved = |reach: f64| {
+            let at: Point =
+                x.iter().map(|x| simple(*x, reach).unwrap_or(Number::within(*x, 1e-14 * x.abs()))).collect();
+            let ranges = self.system.ranges(&at.iter().copied().map(Interval::of).collect::<Cell>());
+            let is_flat = ranges.iter().all(|range| range.holds(0.0)) && domain::has_gradient(f, &at);
+            (is_flat && x.iter().any(|x| simple(*x, reach).is_some())).then_some(at)
+        };
+        [BLUR, 1e-4, 1e-7].into_iter().find_map(moved).or_else(|| {
+            let blurred = x.iter().map(|x| Number::within(*x, 1e-7 * x.abs().max(1.0))).collect();
+            Some(blurred).filter(|at| domain::is_smooth_near(f, at, BLUR))
+        })
+    }
 }

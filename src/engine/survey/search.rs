@@ -2,7 +2,7 @@
 
 use super::boxes::{Cell, System, centre};
 use super::lift::{Lifter, plain};
-use super::newton::{BLUR, Landing, Newton, sharpened};
+use super::newton::{BLUR, Landing, Newton};
 use super::region::{floats, grid};
 use super::{Findings, Point, Region, distance, domain, exact, is_same};
 use crate::maths::algebra::Budget;
@@ -54,9 +54,8 @@ pub fn extend(f: &Function, found: Findings) -> Result<Findings, TooLarge> {
 }
 
 fn systems(f: &Function) -> Result<Vec<System>, TooLarge> {
-    let budget = Budget::new(exact::WORK / 100);
     let factors = |slope: &Expr| {
-        let formula = [plain(slope)];
+        let (formula, budget) = ([plain(slope)], Budget::new(exact::WORK / 200));
         let mut lifter = Lifter::new(&formula, f.variables(), &budget);
         let factors =
             lifter.factors(&formula[0]).map(|factors| factors.iter().map(|factor| lifter.expr(factor)).collect());
@@ -179,7 +178,7 @@ impl Search<'_> {
         if has_faded_term(self.f, &at) || alone.iter().any(|old| distance(old, &at) < BLUR) {
             return;
         }
-        let Some(sharp) = sharpened(self.f, x).filter(|sharp| self.is_wanted(sharp)) else { return };
+        let Some(sharp) = newton.sharpened(self.f, x).filter(|sharp| self.is_wanted(sharp)) else { return };
         match newton.neighbour(x).map(|next| rough(&next)) {
             Some(next) if self.is_wanted(&at) && self.is_wanted(&next) => self.found.on_curve.extend([at, next]),
             None if newton.has_budget() && !self.found.points.iter().any(|(old, _)| distance(old, &at) < BLUR) => {
