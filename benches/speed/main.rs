@@ -2,10 +2,12 @@
 
 mod evaluation;
 mod lab;
+mod lessons;
 mod marking;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] = &[("evaluation", evaluation::run), ("lab", lab::run), ("marking", marking::run)];
+const BENCHMARKS: &[(&str, fn())] =
+    &[("evaluation", evaluation::run), ("lab", lab::run), ("lessons", lessons::run), ("marking", marking::run)];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

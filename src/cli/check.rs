@@ -14,9 +14,11 @@ pub(super) const CHECK: Subcommand = Subcommand { describe, run };
 fn describe() -> Command {
     let paths = Arg::new("paths").value_name("PATH").num_args(0..).value_parser(value_parser!(PathBuf));
     let why = Arg::new("why").long("why").action(ArgAction::SetTrue).help("Say why draws are passed over");
+    let draws = Arg::new("draws").long("draws").value_name("N").value_parser(value_parser!(u32).range(1..=20_000));
     Command::new("check")
         .about("Find the faults in lesson files, and count each exercise's variants")
         .arg(paths.help("Lesson files or folders [default: the built-in course and your own lessons]"))
+        .arg(draws.help("The most draws to work for each page").default_value(Checked::USUAL_DRAWS.to_string()))
         .args([why, json_flag()])
         .after_help(examples(&["downhill check my-lesson.toml", "downhill check --why my-course/"]))
 }
@@ -40,9 +42,10 @@ struct File<'a> {
 }
 
 fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
+    let draws = arguments.get_one::<u32>("draws").map_or(Checked::USUAL_DRAWS, |draws| *draws as usize);
     let files: Vec<_> = match arguments.get_many::<PathBuf>("paths") {
-        Some(paths) => paths.flat_map(|path| Checked::at(path)).collect(),
-        None => Checked::course(Shell::lesson_folder().as_deref()),
+        Some(paths) => paths.flat_map(|path| Checked::at(path, draws)).collect(),
+        None => Checked::course(Shell::lesson_folder().as_deref(), draws),
     };
     let count = |severity| files.iter().map(|file| file.report.count(severity)).sum();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));

@@ -1,10 +1,12 @@
 //! The commands, a file each. A new command is a new file and a line in [`COMMANDS`].
 
+mod authoring;
 mod check;
 mod failure;
 mod grade;
 mod home;
 mod lab;
+mod list;
 mod manual;
 mod open;
 mod problem;
@@ -38,7 +40,10 @@ const COMMANDS: &[Subcommand] = &[
     tutor::TUTOR,
     solve::SOLVE,
     grade::GRADE,
+    list::LIST,
+    authoring::NEW,
     check::CHECK,
+    authoring::SCHEMA,
     manual::COMPLETIONS,
     manual::MAN,
 ];

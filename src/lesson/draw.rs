@@ -124,7 +124,9 @@ impl Page {
         for option in options {
             let choice = Choice { text: option.text.plain(known)?, why: option.why.plain(known)? };
             if filled.iter().any(|(other, _)| other.text == choice.text) {
-                return Err(Refusal::Poor(Fault::new(option.text.span(), "two options read the same")));
+                return Err(Refusal::Poor(
+                    Fault::new(option.text.span(), "two options read the same").help("change one"),
+                ));
             }
             let is_right = match &option.right {
                 Right::Always(is_right) => *is_right,

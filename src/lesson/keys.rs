@@ -25,6 +25,8 @@ pub enum Holds {
     Format,
     Id,
     Text,
+    /// A text, or just a number.
+    Prose,
     /// A text, or a list of them.
     Texts,
     Switch,
@@ -83,7 +85,7 @@ const CHOICE: &[Key] =
     &[key("options", Holds::Options, "the options"), key("many", Holds::Switch, "select all that are right")];
 
 pub const OPTION: &[Key] = &[
-    key("text", Holds::Text, "the option"),
+    key("text", Holds::Prose, "the option"),
     key("right", Holds::Right, "whether it is right: true, false or a condition"),
     key("why", Holds::Text, "why it is right or wrong"),
 ];
@@ -97,7 +99,7 @@ pub const SLOPE_AT: Field = Field { about: "where to draw the tangent, or the gr
 /// The keys of one of a plot's runs.
 pub fn run() -> Vec<Key> {
     let fields = Method::VARIANTS.iter().flat_map(|method| method.fields()).chain(&[START, STEPS, TOL, STEP_TOL]);
-    let mut keys = vec![key("kind", Holds::Method, "the method"), key("label", Holds::Text, "its name in the legend")];
+    let mut keys = vec![key("kind", Holds::Method, "the method"), key("label", Holds::Prose, "its name in the legend")];
     for field in fields {
         if keys.iter().all(|key| key.name != field.name) {
             keys.push(field.into());

@@ -12,7 +12,9 @@ mod picture;
 mod prose;
 mod read;
 mod report;
+mod schema;
 mod source;
+mod starter;
 mod variants;
 mod vary;
 
@@ -23,7 +25,9 @@ pub use course::Course;
 pub use draw::{Body, Drawn, Item};
 pub use page::Page;
 pub use report::{Diagnostic, Report, Severity};
+pub use schema::schema;
 use source::Source;
+pub use starter::starter;
 
 use crate::engine::figure::Figure;
 
@@ -45,10 +49,10 @@ impl Lesson {
 
     /// Also runs the engine on every page, so that a bad formula is found now and not when its page is reached.
     pub fn load_checked(path: &Path) -> Result<Self, Report> {
-        Checked::at(path)
-            .into_iter()
-            .find(|file| !file.passes())
-            .map_or_else(|| Self::load(path), |file| Err(file.report))
+        let mut reading = read::lesson(Source::load(path)?);
+        reading.check(1);
+        reading.faults.retain(|fault| fault.severity == Severity::Error);
+        reading.whole()
     }
 
     /// `name` stands for the file in messages.

@@ -9,7 +9,7 @@ use super::report::Fault;
 use super::source::{Source, Span, Written};
 use super::variants::Standard;
 use super::vary::Vary;
-use crate::engine::{Fields, Kind, ProblemError};
+use crate::engine::{Fields, KINDS, Kind, ProblemError};
 use crate::maths::Name;
 use crate::maths::notation::{Condition, Scope};
 
@@ -84,6 +84,8 @@ pub(super) struct Given {
     pub values: BTreeMap<&'static str, Written>,
     /// Where to point when the fault is in no one field.
     pub span: Span,
+    /// A field could not be read, which has been reported. Only the others can be checked.
+    pub is_partial: bool,
 }
 
 impl Given {
@@ -100,7 +102,9 @@ impl Given {
             (Some(value), None) => value.span.clone(),
             (None, _) => self.span.clone(),
         };
-        Fault { help: error.help, ..Fault::new(span, error.message) }
+        let field = KINDS.iter().find_map(|kind| kind.field(error.field?));
+        let example = field.map(|field| format!("`{}` is {}, such as {}", field.name, field.about, field.example));
+        Fault { help: error.help.or(example), ..Fault::new(span, error.message) }
     }
 }
 

@@ -11,6 +11,10 @@ use self::fitting::Setting;
 use super::latex::{self, MARKDOWN};
 use super::report::Fault;
 use super::source::{Source, Span, Written};
+use crate::engine::Value;
+
+/// Finding a place in a long text takes time, so one text reports no more faults than this.
+const MOST_FAULTS: usize = 20;
 
 #[derive(Clone, Debug)]
 pub struct Prose {
@@ -52,7 +56,19 @@ impl Prose {
             help: error.suggestion.map(|meant| format!("did you mean `{meant}`?")),
             ..Fault::new(self.written.locate(&error.span, source), error.message)
         };
-        latex::errors_in(&self.masked()).into_iter().map(fault).collect()
+        latex::errors_in(&self.masked()).into_iter().take(MOST_FAULTS).map(fault).collect()
+    }
+
+    pub fn hole_faults(&self, known: &Known) -> Vec<Fault> {
+        self.holes.iter().filter_map(|hole| self.value(hole, known).err()).take(MOST_FAULTS).collect()
+    }
+
+    fn value(&self, hole: &Span, known: &Known) -> Result<Value, Fault> {
+        let start = hole.start + 2;
+        known.value(&self.written.text[start..hole.end - 1]).map_err(|(bytes, fault)| Fault {
+            span: Some(self.written.locate(&(start + bytes.start..start + bytes.end), known.source)),
+            ..fault
+        })
     }
 
     pub fn markdown(&self, known: &Known) -> Result<String, Fault> {
@@ -65,11 +81,7 @@ impl Prose {
         let settings: Vec<_> = events.filter_map(|(event, span)| Some((span, Setting::of(&event)?))).collect();
         let (mut out, mut done) = (String::new(), 0);
         for hole in &self.holes {
-            let inside = hole.start + 2..hole.end - 1;
-            let value = known.value(&text[inside.clone()]).map_err(|(bytes, fault)| {
-                let bytes = inside.start + bytes.start..inside.start + bytes.end;
-                Fault { span: Some(self.written.locate(&bytes, known.source)), ..fault }
-            })?;
+            let value = self.value(hole, known)?;
             let around = settings.get(settings.partition_point(|(span, _)| span.end <= hole.start));
             let setting = around.filter(|(span, _)| span.contains(&hole.start)).map(|(_, setting)| *setting);
             out.push_str(&text[done..hole.start]);

@@ -146,12 +146,16 @@ impl Page {
         self.combinations().filter(|values| self.vary.allows(values))
     }
 
-    /// The merits of a draw that is sound in itself.
-    pub(super) fn merits(&self, values: &[Number]) -> Result<Merits, Refusal> {
-        self.sound(values, &mut stream("", 0)).map(|drawn| Merits::of(&drawn))
+    /// The draw with these values, if it is sound in itself.
+    pub(super) fn trial(&self, values: &[Number]) -> Result<Drawn, Refusal> {
+        self.sound(values, &mut stream("", 0))
     }
 
-    pub(super) fn standard(&self) -> Result<&Standard, Fault> {
+    pub(super) fn merits(&self, values: &[Number]) -> Result<Merits, Refusal> {
+        self.trial(values).map(|drawn| Merits::of(&drawn))
+    }
+
+    fn standard(&self) -> Result<&Standard, Fault> {
         let set = || self.set_standard(self.sample().take(SEARCHED).map(|values| (self.merits(&values), values)));
         self.standard.get_or_init(set).as_ref().map_err(Fault::clone)
     }

@@ -7,6 +7,9 @@ mod command;
 mod driver;
 mod grading;
 mod lab;
+mod lesson_commands;
+mod lesson_docs;
+mod lesson_files;
 mod marking;
 mod notation;
 mod plot;
@@ -22,3 +25,4 @@ mod store_faults;
 mod survey;
 #[cfg(unix)]
 mod terminal;
+mod variants;

@@ -4,6 +4,7 @@ use pulldown_cmark::Event;
 
 use super::escaped;
 use crate::engine::Value;
+use crate::lesson::latex;
 use crate::maths::notation::Snippet;
 
 const TIMES: [&str; 6] = ["·", "×", "/", r"\cdot", r"\times", "√"];
@@ -48,6 +49,9 @@ pub fn append(out: &mut String, value: &Value, rest: &str, setting: Setting) {
         Setting::Words => escaped(&text),
         Setting::Code => text,
     });
+    if setting == Setting::Maths && is_scalar && rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
+        out.push('·');
+    }
 }
 
 /// The text with the brackets that its neighbours call for. A minus may take the place of a plus in `out`.
@@ -56,10 +60,9 @@ fn as_operand(out: &mut String, text: String, rest: &str, in_maths: bool) -> Str
     let lead = line.trim_end();
     // Spaces part words, but mean nothing in maths.
     let (before, after) = if in_maths { (lead, rest.trim_start()) } else { (line, rest) };
-    let last_word = before.rsplit(|c: char| !c.is_ascii_alphabetic() && c != '\\').next().unwrap_or_default();
-    let follows_value = before.ends_with(|c: char| c.is_alphanumeric() || c == ')') && !last_word.contains('\\');
-    let follows_digit = before.strip_suffix('}').unwrap_or(before).ends_with(|c: char| c.is_ascii_digit());
-    let is_multiplied = follows_value || follows_digit || TIMES.iter().any(|sign| lead.ends_with(sign));
+    let follows_value = ends_with_value(before);
+    let is_multiplied = follows_value || TIMES.iter().any(|sign| lead.ends_with(sign));
+    let runs_on = follows_value && before.ends_with(|c: char| c.is_ascii_digit() || c == '}');
     let is_bullet = !in_maths && lead.trim_start().len() == 1;
     let is_subtracted = lead.ends_with(['-', '−']) && !is_bullet;
     let is_raised = after.starts_with(['^', '²', '³']);
@@ -75,7 +78,7 @@ fn as_operand(out: &mut String, text: String, rest: &str, in_maths: bool) -> Str
     if needs_brackets {
         return format!("({text})");
     }
-    if follows_digit && text.starts_with(|c: char| c.is_ascii_digit()) && !before.ends_with('}') {
+    if runs_on && text.starts_with(|c: char| c.is_ascii_digit()) {
         out.push('·');
     } else if let Some(size) = text.strip_prefix('−').filter(|_| lead.ends_with('+') && !is_bullet) {
         replace_sign(out, "−");
@@ -84,10 +87,22 @@ fn as_operand(out: &mut String, text: String, rest: &str, in_maths: bool) -> Str
     text
 }
 
+/// Whether what is set next to this multiplies it, as it does `x`, `\alpha` and `{2}`, but not `\le` or `\frac{1}`.
+fn ends_with_value(text: &str) -> bool {
+    let stem = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    match text.rsplit_once('{') {
+        Some((opening, _)) if text.ends_with('}') => !opening.ends_with("frac"),
+        _ if stem.ends_with('\\') => {
+            latex::to_unicode(&text[stem.len() - 1..]).is_ok_and(|symbol| symbol.ends_with(char::is_alphabetic))
+        }
+        _ => text.ends_with(|c: char| c.is_alphanumeric() || c == ')'),
+    }
+}
+
 /// A rounded value is never said to equal anything.
 fn mark_rounding(out: &mut String, setting: Setting) {
     let lead = out.trim_end_matches([' ', '$']);
-    if out.trim_end().ends_with('=') {
+    if out.trim_end().strip_suffix('=').is_some_and(|before| !before.ends_with(['<', '>', '!'])) {
         replace_sign(out, "≈");
     } else if setting == Setting::Words && !ROUGHLY.iter().any(|word| lead.ends_with(word)) {
         out.push('≈');

@@ -19,7 +19,7 @@ use super::source::{Source, Span};
 use super::{Lesson, Page, prose};
 use crate::maths::Name;
 
-const LONGEST_ID: usize = 80;
+pub(super) const LONGEST_ID: usize = 80;
 
 /// A lesson with those of its pages that could be read, and the faults.
 pub(super) struct Reading {
@@ -40,13 +40,15 @@ struct Reader {
     faults: Vec<Fault>,
     lesson_id: String,
     rate_symbol: Name,
-    /// Where each page id was first given.
-    page_ids: HashMap<String, Span>,
+    /// The byte where each page id was first given.
+    page_ids: HashMap<String, usize>,
+    /// In order. Their faults are TOML's own, and no value on them is trusted.
+    garbled_lines: Vec<Span>,
 }
 
 pub(super) fn lesson(source: Arc<Source>) -> Reading {
     let (root, errors) = DeTable::parse_recoverable(&source.text);
-    let syntax = syntax::faults(&source.text, &errors);
+    let garbled = syntax::garbled(&source.text, &errors);
     let root = Spanned::new(0..0, DeValue::Table(root.into_inner()));
     let mut reader = Reader {
         source: Arc::clone(&source),
@@ -54,6 +56,7 @@ pub(super) fn lesson(source: Arc<Source>) -> Reading {
         lesson_id: String::new(),
         rate_symbol: Name::new("α"),
         page_ids: HashMap::new(),
+        garbled_lines: garbled.iter().map(|garbled| garbled.line.clone()).collect(),
     };
     let top = reader.table(&root, "a lesson", keys::LESSON).unwrap_or_default();
     let (mut lesson, id_span) = reader.heading(&top);
@@ -61,19 +64,19 @@ pub(super) fn lesson(source: Arc<Source>) -> Reading {
 
     // What the parser makes of a table with broken syntax is a guess, and faults found in it would mislead.
     let starts: Vec<_> = nodes.iter().map(|node| node.span().start).collect();
-    let part_of =
-        |fault: &Fault| starts.partition_point(|start| fault.span.as_ref().is_some_and(|at| *start <= at.start));
-    let garbled: HashSet<_> = syntax.iter().map(part_of).collect();
-    if garbled.contains(&0) {
+    let part_of = |line: &Span| starts.partition_point(|start| *start <= line.end);
+    let lost: HashSet<_> = garbled.iter().filter(|one| !one.is_contained).map(|one| part_of(&one.line)).collect();
+    if lost.contains(&0) {
         reader.faults.clear();
     }
     if !top.get("format").is_some_and(is_newer) {
-        let legible = nodes.iter().zip(1..).filter(|(_, part)| !garbled.contains(part));
+        let legible = nodes.iter().zip(1..).filter(|(_, part)| !lost.contains(part));
         lesson.pages = legible.filter_map(|(node, _)| reader.page(node)).collect();
     }
     name_pages(&mut lesson.pages);
     drop(root);
-    Reading { lesson, id_span, faults: [syntax, reader.faults].concat(), source }
+    let faults = garbled.into_iter().map(|garbled| garbled.fault).chain(reader.faults).collect();
+    Reading { lesson, source, id_span, faults }
 }
 
 fn is_newer(format: &Node) -> bool {

@@ -17,11 +17,11 @@ const OPTIONS: std::ops::RangeInclusive<usize> = 2..=12;
 impl Reader {
     pub(super) fn page(&mut self, node: &Node) -> Option<Page> {
         let (kind, table) = self.kind(node)?;
-        let id = self.optional(&table, "id", Self::page_id);
-        let title = self.optional(&table, "title", Self::line);
-        let text = self.optional(&table, "text", Self::prose);
+        let id = table.get("id").and_then(|node| self.page_id(node));
+        let title = table.get("title").and_then(|node| self.line(node));
+        let text = table.get("text").and_then(|node| self.prose(node));
         let (vary, mut given) = (self.vary(&table), self.given(&table));
-        let picture = self.optional(&table, "plot", |reader, node| reader.picture(node, given.as_ref()));
+        let picture = table.get("plot").and_then(|node| self.picture(node, &given));
         let content = match kind {
             PageKind::Text if table.get("text").or(table.get("plot")).or(table.get("title")).is_none() => {
                 self.refuse(Fault::new(node.span(), "this page is empty").help("give it `text`, a `plot` or a `kind`"))
@@ -33,33 +33,22 @@ impl Reader {
                 .map(Box::new)
                 .map(Content::Problem),
         };
-        if let Some((given, kind)) = given.as_mut().zip(table.get("kind")) {
+        if let Some(kind) = table.get("kind") {
             given.span = kind.span();
         }
         // A part that could not be read is left out, if the rest can still be checked without it.
         Some(Page {
-            id: id.flatten().unwrap_or_default(),
-            title: title.flatten().unwrap_or_default(),
+            id: id.unwrap_or_default(),
+            title: title.unwrap_or_default(),
             source: Arc::clone(&self.source),
             rate_symbol: self.rate_symbol.clone(),
-            text: text.flatten(),
-            picture: picture.flatten(),
+            text,
+            picture,
             vary: vary?,
-            given: given?,
+            given,
             content: content?,
             standard: OnceLock::new(),
         })
-    }
-
-    /// The outer `None` is a fault, and the inner one a key that was left out.
-    #[allow(clippy::option_option, reason = "every reader's `None` is a fault that has been reported")]
-    fn optional<T>(
-        &mut self,
-        table: &Table,
-        name: &str,
-        read: impl FnOnce(&mut Self, &Node) -> Option<T>,
-    ) -> Option<Option<T>> {
-        table.get(name).map_or(Some(None), |node| read(self, node).map(Some))
     }
 
     fn kind<'a>(&mut self, node: &'a Node<'a>) -> Option<(PageKind, Table<'a>)> {
@@ -104,10 +93,10 @@ impl Reader {
     fn page_id(&mut self, node: &Node) -> Option<String> {
         let id = self.id(node)?;
         let Some(first) = self.page_ids.get(&id) else {
-            self.page_ids.insert(id.clone(), node.span());
+            self.page_ids.insert(id.clone(), node.span().start);
             return Some(id);
         };
-        let line = self.source.text[..first.start].matches('\n').count() + 1;
+        let line = self.source.text[..*first].matches('\n').count() + 1;
         let fault = Fault::new(node.span(), format!("duplicate id `{id}`: line {line} has it too"));
         self.refuse(fault.help("give each page an id of its own, since progress is saved under it"))
     }

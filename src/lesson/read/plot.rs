@@ -16,11 +16,11 @@ const MOST_RUNS: usize = 12;
 
 impl Reader {
     /// Without an `f` of its own, a plot takes that of its `page`.
-    pub(super) fn picture(&mut self, node: &Node, page: Option<&Given>) -> Option<Picture> {
+    pub(super) fn picture(&mut self, node: &Node, page: &Given) -> Option<Picture> {
         let plot = self.table(node, "a plot", &keys::plot())?;
-        let mut given = self.given(&plot)?;
+        let mut given = self.given(&plot);
         if plot.get(F.name).is_none() {
-            let page = page?;
+            given.is_partial |= page.is_partial;
             for name in [F.name, VARS.name] {
                 given.values.extend(page.values.get(name).map(|value| (name, value.clone())));
             }
@@ -39,7 +39,7 @@ impl Reader {
             None => Vec::new(),
         };
         self.all_are_used(&given, &runs.iter().map(|run| run.method).collect::<Vec<_>>())?;
-        Some(Picture { given, runs })
+        (!given.is_partial).then_some(Picture { given, runs })
     }
 
     fn run(&mut self, run: &Table, plot: &Table, shared: &Given) -> Option<Run> {
@@ -48,11 +48,11 @@ impl Reader {
             Some(node) => self.word(node, "a method", Method::VARIANTS)?.parse().ok()?,
             None => Method::Descent,
         };
-        let label = inherited("label").map_or(Some(None), |node| self.prose(node).map(Some))?;
-        let own = self.given(run)?;
+        let label = inherited("label").and_then(|node| self.prose(node));
+        let own = self.given(run);
         self.all_are_used(&own, &[method])?;
         let values = shared.values.clone().into_iter().chain(own.values).collect();
-        Some(Run { method, label, given: Given { values, span: own.span } })
+        (!own.is_partial).then_some(Run { method, label, given: Given { values, ..own } })
     }
 
     /// A `beta` that no run reads means that a `kind` was forgotten.

@@ -5,23 +5,57 @@ use crate::lesson::report::Fault;
 use crate::lesson::source::Span;
 
 const USE_SINGLE_QUOTES: &str = "put the text between ''' and ''', where a backslash is only a backslash";
+const USUAL_LINE: &str = "each line is `key = value` or `[[page]]`, with text in quotes and commas between entries";
 const CURLY_QUOTES: [char; 7] = ['“', '”', '‘', '’', '„', '«', '»'];
 
-/// The first fault on each line. The rest are usually the parser losing its way.
-pub fn faults(text: &str, errors: &[toml::de::Error]) -> Vec<Fault> {
+/// A line that TOML cannot read.
+pub struct Garbled {
+    pub fault: Fault,
+    pub line: Span,
+    /// The fault is in one value, so the lines around it were read as meant.
+    pub is_contained: bool,
+}
+
+/// The first fault on each line, in order. The rest are usually the parser losing its way.
+pub fn garbled(text: &str, errors: &[toml::de::Error]) -> Vec<Garbled> {
     let mut errors: Vec<_> = errors.iter().map(|error| (error.span().unwrap_or(0..0), error.message())).collect();
     errors.sort_by_key(|(span, _)| span.start);
-    let (mut faults, mut next_line) = (Vec::new(), 0);
+    let mut found: Vec<Garbled> = Vec::new();
     for (span, message) in errors {
         let at = text.floor_char_boundary(span.start);
-        if at >= next_line {
+        if found.last().is_none_or(|last| last.line.end < at) {
             let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
             let line = text[start..].split('\n').next().unwrap_or_default();
-            next_line = start + line.len() + 1;
-            faults.push(reworded(line, start, at - start, message).unwrap_or_else(|| Fault::new(span, message)));
+            let unclosed = unclosed(text, at, message);
+            let reworded = reworded(line, start, at - start, message).filter(|_| unclosed.is_none());
+            let is_contained = reworded.is_some() && !message.contains("duplicate") && line.matches('=').count() < 2;
+            let fault = reworded.or(unclosed).unwrap_or_else(|| Fault::new(span, message).help(USUAL_LINE));
+            found.push(Garbled { fault, line: start..start + line.len(), is_contained });
         }
     }
-    faults
+    found
+}
+
+/// Text whose quotes do not pair up. The parser stopped at the byte `at`.
+fn unclosed(text: &str, at: usize, message: &str) -> Option<Fault> {
+    let is_at_end = |end: &str| text[at..].is_empty() || text[at..].starts_with(end);
+    let quotes = match message.split(',').next()? {
+        "invalid multi-line literal string" if text[at..].trim().is_empty() => "'''",
+        "invalid multi-line basic string" if text[at..].trim().is_empty() => "\"\"\"",
+        "invalid literal string" if is_at_end("\n") => "'",
+        "invalid basic string" if is_at_end("\n") => "\"",
+        _ if text[..at].ends_with(['\'', '"']) && text[at..].starts_with(|c: char| c.is_alphanumeric() || c == '(') => {
+            let fault = Fault::new(at - 1..at, "this quote ends the text early");
+            return Some(fault.help("put text with quotes or apostrophes in it between ''' and '''"));
+        }
+        _ => return None,
+    };
+    let start = text[..at].rfind(quotes)?;
+    let help = if quotes.len() == 1 { "; text of several lines goes between ''' and '''" } else { "" };
+    Some(
+        Fault::new(start..start + quotes.len(), "this text is never closed")
+            .help(format!("end it with {quotes}{help}")),
+    )
 }
 
 /// `line` begins at the byte `start` of the file, and the parser stopped at its byte `at`.
@@ -58,9 +92,9 @@ fn reworded(line: &str, start: usize, at: usize, message: &str) -> Option<Fault>
         _ if text.split(',').count() == 2 && text.replace(',', ".").parse::<f64>().is_ok() => {
             format!("write {} for a decimal, or [{}] for a list", text.replace(',', "."), text.replace(',', ", "))
         }
-        _ => format!("write \"{text}\""),
+        _ => format!("write \"{text}\": anything but a plain number needs quotes"),
     };
-    Some(fault(value, "this is not a TOML number, so it needs quotes").help(help))
+    Some(fault(value, "TOML cannot read this value").help(help))
 }
 
 /// The bytes of the value that the byte `at` is in: the whole of it after `=`, or one entry of an array or table.

@@ -60,17 +60,24 @@ impl Reader {
         None
     }
 
+    /// `None` for a value on a line whose fault has been reported.
+    fn legible(&self, node: &Node) -> Option<()> {
+        let next = self.garbled_lines.get(self.garbled_lines.partition_point(|line| line.end < node.span().start));
+        next.is_none_or(|line| node.span().end < line.start).then_some(())
+    }
+
     pub(super) fn wrong_type<T>(&mut self, node: &Node, wanted: &str) -> Option<T> {
+        self.legible(node)?;
         let found = match node.get_ref() {
             DeValue::String(_) => "text",
             DeValue::Integer(_) => "a whole number",
             DeValue::Float(_) => "a decimal",
-            DeValue::Boolean(_) => "a switch",
+            DeValue::Boolean(_) => "true or false",
             DeValue::Datetime(_) => "a date",
             DeValue::Array(_) => "a list",
             DeValue::Table(_) => "a table",
         };
-        self.refuse(Fault::new(node.span(), format!("this is {found}")).help(format!("write {wanted}")))
+        self.refuse(Fault::new(node.span(), format!("{found} cannot go here")).help(format!("write {wanted}")))
     }
 
     /// Reports unknown keys. One that is a slip for a missing key stands in for it, so that it is only one fault.
@@ -89,7 +96,8 @@ impl Reader {
                 let help = meant.map(|key| format!("did you mean `{key}`?")).or(elsewhere).unwrap_or_else(|| {
                     format!("its keys are {}", keys.iter().map(|key| key.name).collect::<Vec<_>>().join(", "))
                 });
-                self.faults.push(Fault::new(name.span(), format!("{what} has no key `{}`", name.get_ref())).help(help));
+                self.faults
+                    .push(Fault::new(name.span(), format!("unknown key `{}` in {what}", name.get_ref())).help(help));
                 named(meant?)
             });
             table.entries.extend(key.map(|key| (key.name, (*key, value))));
@@ -104,6 +112,7 @@ impl Reader {
     }
 
     pub(super) fn parsed<T: DeserializeOwned>(&mut self, node: &Node, wanted: &str) -> Option<T> {
+        self.legible(node)?;
         T::deserialize(node.clone().into_deserializer()).ok().or_else(|| self.wrong_type(node, wanted))
     }
 
@@ -134,6 +143,7 @@ impl Reader {
 
     /// A string or a number, with its digits as typed, or an array of them.
     pub(super) fn maths(&mut self, node: &Node) -> Option<Written> {
+        self.legible(node)?;
         let text = match node.get_ref() {
             DeValue::String(_) => return self.text(node),
             DeValue::Array(entries) => return self.array(entries, node.span()),
@@ -162,7 +172,7 @@ impl Reader {
     }
 
     /// The engine's fields in a table, but for `ask`.
-    pub(super) fn given(&mut self, table: &Table) -> Option<Given> {
+    pub(super) fn given(&mut self, table: &Table) -> Given {
         let fields = table.entries.values().filter_map(|(key, node)| match key.holds {
             Holds::Field(shape) if key.name != "ask" => Some((key.name, shape, *node)),
             _ => None,
@@ -179,7 +189,9 @@ impl Reader {
             };
             Some((name, written))
         };
-        Some(Given { values: every(fields.map(value))?.into_iter().collect(), span: table.span.clone() })
+        let values: Vec<_> = fields.map(value).collect();
+        let is_partial = values.iter().any(Option::is_none);
+        Given { values: values.into_iter().flatten().collect(), span: table.span.clone(), is_partial }
     }
 }
 

@@ -62,7 +62,10 @@ impl Reader {
             let written = self.maths(entry)?;
             values.extend(listed(&written.text).map_or_else(|error| self.unreadable(&written, error), Some)?);
             if values.len() > MOST_VALUES {
-                return self.refuse(Fault::new(node.span(), format!("a name can take at most {MOST_VALUES} values")));
+                return self.refuse(
+                    Fault::new(node.span(), format!("a name can take at most {MOST_VALUES} values"))
+                        .help("narrow the range"),
+                );
             }
         }
         values.sort();
@@ -87,10 +90,10 @@ fn listed(text: &str) -> Result<Vec<Number>, NotationError> {
         None => (number(rest)?, Number::ONE),
     };
     if !step.is_positive() {
-        return Err(whole.wrong_shape("a range that never advances", "a positive step"));
+        return Err(whole.wrong_shape("a range that never advances", "one such as 0..1 by 0.25"));
     }
     if !rest.text().contains("by") && (high - low).whole().is_none() {
-        return Err(whole.wrong_shape("a range in steps of 1 that misses its end", "a step, as in 0.1..0.5 by 0.1,"));
+        return Err(whole.wrong_shape("a range that steps of 1 do not fit", "one such as 0..1 by 0.25"));
     }
     let values = (0..=MOST_VALUES).map(|index| low + step * Number::count(index));
     Ok(values.take_while(|value| !(*value - high).is_positive()).collect())
