@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Failure, Shell, Subcommand, examples, json_flag};
 use crate::lesson::{Checked, Diagnostic, Severity, Tally};
+use crate::view::standing::counted;
 use crate::view::{Line, Role, report_lines};
 
 pub(super) const CHECK: Subcommand = Subcommand { describe, run };
@@ -101,8 +102,4 @@ fn variants(tally: &Tally) -> Line {
         all if tally.is_exact() => Line::from(usable).muted(format!(" of {all}")),
         all => Line::from(format!("about {usable}")).muted(format!(" of {all} ({} tried)", tally.tried)),
     }
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

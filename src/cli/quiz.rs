@@ -80,7 +80,7 @@ fn lessons_called(word: &Path, course: &Course, shell: &Shell) -> Result<Vec<Arc
     if let Some(lesson) = named_lesson(word, course)? {
         return Ok(vec![lesson]);
     }
-    match Checked::at(word).into_iter().find(|file| !file.passes()) {
+    match Checked::at(word, 1).into_iter().find(|file| !file.passes()) {
         Some(file) => Err(shell.refusal(&file.report)),
         None => Ok(Course::at(word).map_err(|report| shell.refusal(&report))?.lessons),
     }

@@ -89,7 +89,7 @@ impl Reader {
             if is_newer(format) {
                 let fault = Fault::new(format.span(), format!("this downhill reads format {FORMAT}, not a later one"));
                 self.faults = vec![fault.help("update downhill, or write `format = 1`")];
-            } else if self.parsed::<i64>(format, "the number 1").is_some_and(|format| format != FORMAT) {
+            } else if self.parsed::<i64>(format, "1, without quotes").is_some_and(|format| format != FORMAT) {
                 self.refuse::<()>(Fault::new(format.span(), "there is no such format").help("write `format = 1`"));
             }
         }
