@@ -29,11 +29,11 @@ struct Outcome<'a> {
     ok: bool,
     errors: usize,
     warnings: usize,
-    files: Vec<File<'a>>,
+    files: Vec<Record<'a>>,
 }
 
 #[derive(Serialize)]
-struct File<'a> {
+struct Record<'a> {
     file: String,
     id: &'a str,
     ok: bool,
@@ -70,9 +70,9 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     Err(Failure::Refused(faults))
 }
 
-fn record(file: &Checked) -> File<'_> {
+fn record(file: &Checked) -> Record<'_> {
     let Checked { id, pages, exercises, report } = file;
-    File { file: report.name(), id, ok: file.passes(), pages: *pages, exercises, faults: report.diagnostics() }
+    Record { file: report.name(), id, ok: file.passes(), pages: *pages, exercises, faults: report.diagnostics() }
 }
 
 fn summary(file: &Checked, why: bool) -> Vec<Line> {

@@ -59,7 +59,7 @@ impl Page {
                 Body::Lab(fields.clone())
             }
             Content::Problem(setting) => {
-                let item = |(ask, skill)| self.item(setting, ask, skill, (&fields, values), random);
+                let item = |(ask, skill): (_, &String)| self.item(setting, ask, skill, (&fields, values), random);
                 let items = setting.asks.iter().zip(&setting.skills).map(item).collect::<Result<_, _>>()?;
                 if setting.is_example { Body::Example(items) } else { Body::Exercise(items) }
             }
@@ -77,7 +77,7 @@ impl Page {
         &self,
         setting: &Setting,
         ask: &Ask,
-        skill: &String,
+        skill: &str,
         (fields, values): (&Fields, &[Number]),
         random: &mut Pcg64,
     ) -> Result<Item, Refusal> {
@@ -109,7 +109,7 @@ impl Page {
         let is_typed = !matches!(question.solution.answer().form, Form::Word(_) | Form::Selection { .. });
         let pick = setting.pick.as_ref().filter(|_| is_typed);
         let picks = pick.map(|(count, span)| picks(&question, *count, span, random)).transpose()?;
-        Ok(Item { prompt, hint: fill(&ask.hint)?, after: fill(&ask.after)?, skill: skill.clone(), picks, question })
+        Ok(Item { prompt, hint: fill(&ask.hint)?, after: fill(&ask.after)?, skill: skill.into(), picks, question })
     }
 
     fn options(

@@ -97,10 +97,13 @@ fn flat_points(f: &Function, region: Option<&[[Number; 2]]>) -> Posed<Vec<Mark>>
     Ok(marks.collect())
 }
 
+/// Something that may differ between runs, in words.
+type Trait<'a> = &'a dyn Fn(&Plan) -> Option<String>;
+
 /// Names each run by what sets it apart from the others.
 fn labels(plans: &[Plan], fields: &Fields) -> Vec<String> {
     let has = |plan: &Plan, field| plan.method.field(field).is_some();
-    let traits: [&dyn Fn(&Plan) -> Option<String>; 7] = [
+    let traits: [Trait; 7] = [
         &|plan| Some(plan.method.to_string().replace('-', " ")),
         &|plan| has(plan, "rate").then(|| format!("{} = {}", fields.rate_symbol, plan.rate.0)),
         &|plan| has(plan, "beta").then(|| format!("β = {}", plan.beta.0)),

@@ -43,12 +43,13 @@ pub fn append(out: &mut String, value: &Value, rest: &str, setting: Setting) {
         mark_rounding(out, setting);
     }
     let is_number = text.chars().all(|c| c.is_ascii_digit() || "−./()".contains(c));
-    out.push_str(&match setting {
+    let set = match setting {
         Setting::Maths if is_number => format!("{{{text}}}"),
         Setting::Maths => format!(r"\text{{{text}}}"),
         Setting::Words => escaped(&text),
         Setting::Code => text,
-    });
+    };
+    out.push_str(&set);
     if setting == Setting::Maths && is_scalar && rest.trim_start().starts_with(|c: char| c.is_ascii_digit()) {
         out.push('·');
     }

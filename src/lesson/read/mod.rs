@@ -102,7 +102,7 @@ impl Reader {
             match Name::parse(symbol.text.trim_start_matches('\\')) {
                 Some(name) => self.rate_symbol = name,
                 None => {
-                    self.faults.push(Fault::new(symbol.span, "this is not a letter").help("write \"η\" or \"eta\""))
+                    self.faults.push(Fault::new(symbol.span, "this is not a letter").help("write \"η\" or \"eta\""));
                 }
             }
         }

@@ -28,7 +28,10 @@ pub fn garbled(text: &str, errors: &[toml::de::Error]) -> Vec<Garbled> {
             let line = text[start..].split('\n').next().unwrap_or_default();
             let unclosed = unclosed(text, at, message);
             let reworded = reworded(line, start, at - start, message).filter(|_| unclosed.is_none());
-            let is_contained = reworded.is_some() && !message.contains("duplicate") && line.matches('=').count() < 2 && !line.contains('\r');
+            let is_contained = reworded.is_some()
+                && !message.contains("duplicate")
+                && line.matches('=').count() < 2
+                && !line.contains('\r');
             let fault = reworded.or(unclosed).unwrap_or_else(|| Fault::new(span, message).help(USUAL_LINE));
             found.push(Garbled { fault, line: start..start + line.len(), is_contained });
         }
@@ -74,13 +77,15 @@ fn reworded(line: &str, start: usize, at: usize, message: &str) -> Option<Fault>
         );
     }
     if line.starts_with("```") {
-    return Some(fault(0..line.len(), "a Markdown fence was copied along with the lesson").help("delete this line"));
-}
-if let Some(at) = line.find('\r') {
-    let fault = fault(at..at + 1, "this line ends in a carriage return alone, which TOML does not take");
-    return Some(fault.help("save the file again with LF or CRLF line ends"));
-}
-if let Some((at, c)) = line.char_indices().find(|(_, c)| c.is_control() && *c != '\t' || *c == '\u{a0}') {
+        return Some(
+            fault(0..line.len(), "a Markdown fence was copied along with the lesson").help("delete this line"),
+        );
+    }
+    if let Some(at) = line.find('\r') {
+        let fault = fault(at..at + 1, "this line ends in a carriage return alone, which TOML does not take");
+        return Some(fault.help("save the file again with LF or CRLF line ends"));
+    }
+    if let Some((at, c)) = line.char_indices().find(|(_, c)| c.is_control() && *c != '\t' || *c == '\u{a0}') {
         let name = if c == '\u{a0}' { "a no-break space" } else { "a control character" };
         let message = format!("{name} (U+{:04X}) is here", u32::from(c));
         return Some(fault(at..at + c.len_utf8(), &message).help("delete it, or type a plain space or line break"));
