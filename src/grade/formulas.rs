@@ -1,6 +1,8 @@
 //! Whether two formulas are the same function.
 
 use num_traits::Zero;
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64;
 
 use super::Precision;
 use crate::engine::FormulaForm;
@@ -13,10 +15,10 @@ const KEPT_IN_A_PLACE: usize = 6;
 /// Beyond this, one way of writing an exponential can overflow where another does not.
 const TAME_EXPONENT: f64 = 100.0;
 
-/// Irrational, so that the points never fall on anything that a formula treats specially.
-fn irregular(index: usize, coordinate: usize) -> f64 {
-    let stride = ((coordinate * coordinate + 2 * coordinate + 2) as f64).sqrt() + 0.618_033_988_749_895;
-    2.0 * ((index + 1) as f64 * stride).fract() - 1.0
+/// Between −1 and 1, and never anything that a formula treats specially. They come in pairs of opposite sign.
+fn irregular(index: usize, axis: usize) -> f64 {
+    let bits = Pcg64::seed_from_u64((index / 2 * 64 + axis) as u64).next_u64();
+    (bits as i64) as f64 / i64::MAX as f64 * if index.is_multiple_of(2) { 1.0 } else { -1.0 }
 }
 
 fn agree(key: Number, typed: Number) -> bool {

@@ -52,7 +52,8 @@ impl Precision {
 
     /// The same, at the last place of `like`.
     pub(super) fn accepts_as_for(self, like: Number, key: Number, typed: Number) -> bool {
-        ((typed - key).abs() - self.half_unit(like)).value() <= 0.0
+        // A key that is a hair off a half, through its own rounding, may be rounded either way.
+        ((typed - key).abs() - self.half_unit(like) * Number::rounded(1.0 + 1e-9)).value() <= 0.0
     }
 
     /// The rule in words, mentioning only what matters for these numbers.

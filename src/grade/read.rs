@@ -30,8 +30,8 @@ pub fn read(form: &Form, text: &str) -> Read<Value> {
         (Form::Points(form), None) => points(text, form.f.variables()).map(Value::Points),
         (Form::Range(symbols), None) => text.range(&Scope::default().with(symbols)).map(Value::Range),
         (Form::Vector(names), None) if let Some(entries) = text.by_name(names) => numbers(&entries),
-        (Form::Unordered(count), None) if text.split(&[',', ';']).len() == *count => {
-            numbers(&text.split(&[',', ';']).into_iter().map(Snippet::without_label).collect::<Vec<_>>())
+        (Form::Unordered(count), None) if text.split(&['=']).len() > *count => {
+            numbers(&text.exactly(*count)?.into_iter().map(Snippet::without_label).collect::<Vec<_>>())
         }
         (Form::Formulas(form), None) if let Some(entries) = text.by_name(&form.variables) => {
             formula_list(&entries, form)
@@ -50,6 +50,10 @@ fn last_of_chain(text: Snippet, read: impl Fn(Snippet) -> Read<Value>) -> Read<V
 
 fn value(form: &Form, text: Snippet) -> Read<Value> {
     match form {
+        Form::Unordered(count) if text.text().contains('±') => {
+            let all: Vec<_> = points(text, &[Name::new("λ")])?.into_iter().flat_map(|point| point.at).collect();
+            (all.len() == *count).then(|| Value::vector(&all)).ok_or_else(|| text.wrong_shape(format!("{} values", all.len()), format!("a list of {count}")))
+        }
         Form::List(count) | Form::Unordered(count) => numbers(&text.exactly(*count)?),
         Form::Vector(names) => numbers(&text.exactly(names.len())?),
         Form::Matrix(side) => square(text, *side, |entry| entry.number(&Scope::default())).map(Value::Numbers),

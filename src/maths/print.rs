@@ -84,7 +84,7 @@ impl Printer {
             let printed = self.print(term);
             if text.is_empty() {
                 text = printed.text;
-            } else if let (Expr::Negative(_), Some(size)) = (term, printed.text.strip_prefix('−')) {
+            } else if let (false, Some(size)) = (is_bracketed(term), printed.text.strip_prefix('−')) {
                 text = text + " − " + size;
             } else {
                 text = text + " + " + &printed.at_least(Grip::Quotient);
@@ -138,6 +138,11 @@ impl Printer {
             }
         }
     }
+}
+
+/// A negative number that was put in for a name keeps its brackets, to show where it went: 3 + (−2).
+fn is_bracketed(term: &Expr) -> bool {
+    matches!(term, Expr::Number(_) | Expr::Sum(_))
 }
 
 /// Whether it prints as a function's name and an argument.
