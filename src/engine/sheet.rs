@@ -138,8 +138,19 @@ impl<'a> Sheet<'a> {
     /// Begins the picture. Marks that are drawn without one are dropped.
     pub fn picture<F: Into<Option<Figure>>>(&mut self, whole: impl FnOnce() -> F) {
         if !self.manner.without_figure {
-            self.storyboard = whole().into().map(|whole| Storyboard { whole, marks: Vec::new(), reach: Vec::new() });
+            self.storyboard = whole().into().map(|whole| Storyboard {
+                whole,
+                marks: Vec::new(),
+                reach: Vec::new(),
+                telling_until: 0,
+            });
         }
+    }
+
+    /// The picture would give away a step written so far, so an exercise holds it back until they are known.
+    pub fn withhold_picture(&mut self) {
+        let known = self.steps.len();
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.telling_until = known);
     }
 
     /// Draws a mark that shows once the steps written so far are known.

@@ -61,6 +61,8 @@ pub(super) struct Storyboard {
     pub marks: Vec<(Range<usize>, Mark)>,
     /// From so many known steps, so many points of the path.
     pub reach: Vec<(usize, usize)>,
+    /// Until so many steps are known, the very shape of f would give one away.
+    pub telling_until: usize,
 }
 
 impl Column {
@@ -92,8 +94,14 @@ impl Solution {
         step.map(|step| &step.value)
     }
 
-    /// The picture when only the first `known` steps may be given away.
+    /// The picture for someone who has still to answer all but the first `known` steps.
     pub fn figure(&self, known: usize) -> Option<Figure> {
+        let telling_until = self.storyboard.as_ref()?.telling_until.min(self.steps.len());
+        self.illustration(known).filter(|_| known >= telling_until)
+    }
+
+    /// The picture that goes with the first `known` steps of a worked example.
+    pub fn illustration(&self, known: usize) -> Option<Figure> {
         let storyboard = self.storyboard.as_ref()?;
         let mut figure = storyboard.whole.clone();
         let reach = storyboard.reach.iter().rfind(|(from, _)| *from <= known).map_or(1, |(_, points)| *points);

@@ -88,7 +88,9 @@ impl Step {
 
     /// Whether it reads `label = value`, rather than `label: value`.
     pub fn is_equation(&self) -> bool {
-        matches!(self.value, Value::Numbers(_) | Value::Formulas(_)) && !matches!(self.form, Form::Count)
+        matches!(self.value, Value::Numbers(_) | Value::Formulas(_))
+            && !matches!(self.form, Form::Count)
+            && self.detail.is_empty()
     }
 
     /// The formula and the working, less whichever is empty or only repeats what follows it.

@@ -55,7 +55,7 @@ impl Fork {
             Slip::NoShrink => format!("That keeps the first rate tried, {value}, but it fails the test. Shrink it until it passes."),
             Slip::AnyDecrease => format!("At rate {value}, f does fall, but by less than the Armijo condition demands. Shrink again."),
             Slip::OneOverC => format!("{} stops where steps begin to cross the minimum. Crossing still converges, up to twice that.", slipped.working),
-            Slip::CoefficientForCurvature => format!("{found} reads off the coefficient. Curvature is the second derivative: ax² has 2a."),
+            Slip::CoefficientForCurvature => format!("That reads the curvature off the coefficients, as {value}. It is the second derivative: ax² has curvature 2a."),
             Slip::SmallestCurvature => format!("{} uses the gentlest curvature. The steepest direction blows up first, so use the largest.", slipped.working),
             Slip::ClosedEnd => "The ends do not belong: at the top one the run bounces for ever, and at 0 it never moves. Use < for both.".into(),
             Slip::MinMaxSwapped => format!("{place}that is upside down. Positive curvature is a bowl, so a minimum; negative is a cap, so a maximum."),
@@ -64,8 +64,8 @@ impl Fork {
             Slip::SignFlipped if matches!(value, Value::Selection(_)) => format!("{}: f rises that way. Downhill is a negative slope.", slipped.working),
             Slip::SignFlipped => format!("{value} has the sign flipped. The slope uses the gradient itself, with no minus: {sum}."),
             Slip::LevelAsDescent => format!("{}: that way is level, along the contour. Descent needs a slope below 0.", slipped.working),
-            Slip::NoFactorial => format!("{value} leaves out the factorials. The term of degree k is divided by k!, so by 2, then 6, then 24."),
-            Slip::OrderTooLow => format!("{value} is right as far as it goes. It needs the term of the highest order too."),
+            Slip::NoFactorial => format!("That comes from {value}, which has no factorials. Divide the term of degree k by k!: by 2, then 6, then 24."),
+            Slip::OrderTooLow => format!("{value} is right as far as it goes. It stops one order too soon."),
             Slip::NoFactorTwo => format!("{found} is half the gradient. Differentiating a square brings down a 2: {rule}."),
             Slip::MissedPoint | Slip::ExtraPoint => self.slip.title().into(),
         };
@@ -86,7 +86,7 @@ pub(super) fn diagnosis(forks: &[Fork]) -> String {
 }
 
 pub(super) fn too_short(precision: Precision, numbers: &[Number]) -> String {
-    format!("Nearly: the digits you gave are right. Give it exactly, or rounded to {}.", precision.describe(numbers))
+    format!("Nearly: that is right, but too rough. Give it exactly, or rounded to {}.", precision.describe(numbers))
 }
 
 pub(super) const CARRIED: &str = "Right, going on from your own earlier number. Only that first slip counts.";

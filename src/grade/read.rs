@@ -52,7 +52,9 @@ fn value(form: &Form, text: Snippet) -> Read<Value> {
     match form {
         Form::Unordered(count) if text.text().contains('±') => {
             let all: Vec<_> = points(text, &[Name::new("λ")])?.into_iter().flat_map(|point| point.at).collect();
-            (all.len() == *count).then(|| Value::vector(&all)).ok_or_else(|| text.wrong_shape(format!("{} values", all.len()), format!("a list of {count}")))
+            (all.len() == *count)
+                .then(|| Value::vector(&all))
+                .ok_or_else(|| text.wrong_shape(format!("{} values", all.len()), format!("a list of {count}")))
         }
         Form::List(count) | Form::Unordered(count) => numbers(&text.exactly(*count)?),
         Form::Vector(names) => numbers(&text.exactly(names.len())?),

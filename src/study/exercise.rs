@@ -226,7 +226,10 @@ impl Exercise {
 
     /// The generated hints on show for the current step. Where the advice is shown anyway, the ladder starts above it.
     pub fn hints(&self) -> Vec<String> {
-        self.ladder().into_iter().take(self.rungs + self.free_rungs()).collect()
+        // Advice that nobody asked for gives way to feedback.
+        let has_feedback = self.latest.as_ref().is_some_and(|(_, mark)| mark.verdict != Verdict::Correct);
+        let shown = if self.rungs == 0 && has_feedback { 0 } else { self.rungs + self.free_rungs() };
+        self.ladder().into_iter().take(shown).collect()
     }
 
     fn ladder(&self) -> Vec<String> {
@@ -244,7 +247,7 @@ impl Exercise {
 
     /// Whether the next hint is the value itself.
     pub fn next_hint_reveals(&self) -> bool {
-        !self.owes_opening_hint() && !self.has_hidden_steps() && self.hints().len() == self.ladder().len()
+        !self.owes_opening_hint() && !self.has_hidden_steps() && self.rungs + self.free_rungs() >= self.ladder().len()
     }
 
     /// Climbs one rung: the author's hint, the hidden steps, the formula, the formula with numbers, and last the value.

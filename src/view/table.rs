@@ -46,6 +46,11 @@ impl Table {
         total(&self.natural_widths(charset), WIDE_GAP)
     }
 
+    /// The least width at which no cell wraps.
+    pub fn narrowest(&self, charset: Charset) -> usize {
+        total(&self.natural_widths(charset), NARROW_GAP)
+    }
+
     /// Where the table is too wide, the cells of its widest columns wrap.
     pub fn lines(&self, width: usize, charset: Charset) -> Vec<Line> {
         let mut widths = self.natural_widths(charset);

@@ -6,6 +6,9 @@ use crate::grade::{Mark, Verdict};
 
 /// One step: `x₁ = x₀ − α f′(x₀) = 3 − 0.25·2 = 2.5`. Too long for a line, it breaks before each sign.
 pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
+    if let Some(block) = matrix_lines(step, width, charset) {
+        return block;
+    }
     let (first, later) = if step.is_equation() { (" = ", " = ") } else { (": ", ";  ") };
     let stages = step.stages().into_iter().enumerate();
     let mut parts: Vec<_> =
@@ -34,6 +37,29 @@ pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
     lines
 }
 
+/// A step whose value is a matrix, set out in rows if they fit. Only the last stage of its working is kept.
+fn matrix_lines(step: &Step, width: usize, charset: Charset) -> Option<Vec<Line>> {
+    let entries = match &step.value {
+        Value::Numbers(numbers) => numbers.map(|number| Value::from(number).to_string()),
+        Value::Formulas(formulas) => formulas.map(|formula| formula.to_string()),
+        _ => return None,
+    };
+    let last = entries.nrows().checked_sub(1).filter(|_| entries.ncols() > 1)?;
+    let mut table = Table::default();
+    entries.row_iter().for_each(|row| table.row(row.iter().map(|entry| Role::Maths.line(entry))));
+    let inner = table.narrowest(charset);
+    let lead = |working: &str| Role::Strong.line(&step.label).plain(working).plain(step.link()).spelt(charset);
+    let worked = step.stages().contains(&step.working.as_str()).then(|| lead(&format!(" = {}", step.working)));
+    let lead = worked.into_iter().chain([lead("")]).find(|lead| lead.width() + inner + 4 <= width)?;
+    let bracketed = |(index, row): (usize, Line)| {
+        let (open, close) =
+            [("⎡ ", " ⎤"), ("⎢ ", " ⎥"), ("⎣ ", " ⎦")][usize::from(index > 0) + usize::from(index == last)];
+        let (start, gap) = (if index == 0 { lead.clone() } else { Line::spaces(lead.width()) }, inner - row.width());
+        start.muted(charset.pick(open, "[ ")).then(row).then(Line::spaces(gap)).muted(charset.pick(close, " ]"))
+    };
+    Some(table.lines(inner, charset).into_iter().enumerate().map(bracketed).collect())
+}
+
 /// Wrapping would drop a line's indent, so only a line that needs it is wrapped.
 pub fn fitted(line: &Line, width: usize, charset: Charset) -> Vec<Line> {
     if line.spelt(charset).width() <= width { vec![line.spelt(charset)] } else { line.wrap(width, charset) }
@@ -50,20 +76,17 @@ fn detail_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
     table.lines(width.saturating_sub(2), charset).into_iter().map(|line| Line::spaces(2).then(line)).collect()
 }
 
+/// The rules of the table's columns, on one line.
+pub fn column_formulas(solution: &Solution) -> Line {
+    let columns = solution.table.iter().flat_map(|table| &table.columns).filter(|column| !column.formula.is_empty());
+    let rules = columns.map(|column| Role::Maths.line(format_args!("{} = {}", column.title, column.formula)));
+    rules.reduce(|all, rule| all.plain(",  ").then(rule)).unwrap_or_default()
+}
+
 /// The solution's table when `known` steps may be seen. `show` gives the text of a step's cell or of an echo of it.
-pub fn solution_table(
-    solution: &Solution,
-    known: usize,
-    formulas: bool,
-    show: impl Fn(&Cell) -> Line,
-) -> Option<Table> {
+pub fn solution_table(solution: &Solution, known: usize, show: impl Fn(&Cell) -> Line) -> Option<Table> {
     let layout = solution.table.as_ref()?;
-    let mut table = Table::new(layout.columns.iter().map(|column| match column.formula.as_str() {
-        formula if formulas && !formula.is_empty() => {
-            Line::from(column.title.as_str()).muted(format_args!(" = {formula}"))
-        }
-        _ => Line::from(column.title.as_str()),
-    }));
+    let mut table = Table::new(layout.columns.iter().map(|column| column.title.as_str()));
     let rows: Vec<_> = layout.rows.iter().filter(|row| row.from <= known).collect();
     for row in &rows {
         if row.cells.is_empty() { table.row([Role::Muted.line("⋮")]) } else { table.row(row.cells.iter().map(&show)) }
@@ -91,7 +114,7 @@ pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Ve
         lines.extend((starts_row(index) && index > 0).then(Line::new));
         lines.extend(step_lines(step, width, charset));
     }
-    if let Some(table) = solution_table(solution, steps.len(), false, |cell| known_cell(solution, cell)) {
+    if let Some(table) = solution_table(solution, steps.len(), |cell| known_cell(solution, cell)) {
         lines.push(Line::new());
         lines.extend(table.lines(width, charset));
     }

@@ -135,7 +135,7 @@ impl Task for Classify {
                     .advice(
                         "Definite: every eigenvalue has one sign. Semidefinite: zeros as well. Indefinite: both signs.",
                     )
-                    .working(signs(&eigenvalues))
+                    .working(evidence(&sheet.manner, &hessian, signs(&eigenvalues)))
             }
             Ask::Class if is_flat => {
                 Step { form: Form::Word(options), ..test_step(&sheet.manner, 0, &hessian, &eigenvalues) }
@@ -145,6 +145,7 @@ impl Task for Classify {
                 .working("the gradient is not zero"),
         };
         sheet.write(step);
+        sheet.withhold_picture();
         sheet.fact("class", Fact::Word(if is_flat { Class::of(&eigenvalues) } else { Class::NotCritical }.into()));
         sheet.fact("definiteness", Fact::Word(Definiteness::of(&eigenvalues).into()));
         sheet.fact("eigenvalues", Fact::numbers(&eigenvalues));
@@ -212,10 +213,15 @@ pub(super) fn test_step(manner: &Manner, row: usize, hessian: &DMatrix<Number>, 
             signs(eigenvalues),
         ),
     };
-    let working = if manner.slips(Slip::DiagonalOnly) { format!("the diagonal {}", tuple(&judged)) } else { working };
+    let working = evidence(manner, hessian, working);
     Step::new(("class", row), "The test", Form::Word(Word::CLASSES), Value::Word(class.into()))
         .advice(advice)
         .working(working)
+}
+
+/// What the verdict is said to rest on.
+fn evidence(manner: &Manner, hessian: &DMatrix<Number>, right: String) -> String {
+    if manner.slips(Slip::DiagonalOnly) { format!("the diagonal {}", tuple(&hessian.diagonal())) } else { right }
 }
 
 fn sign(number: Number) -> String {

@@ -122,6 +122,7 @@ impl Task for Critical {
             (Ask::Value, _) => self.value_step(sheet, &classes),
         };
         sheet.write(step);
+        sheet.withhold_picture();
         self.conclude(sheet, &wanted);
         Ok(())
     }

@@ -120,6 +120,7 @@ impl Task for Direction {
             }
             (Ask::Descent, _) => drop(sheet.write(self.selection(sheet, &slopes))),
         }
+        sheet.withhold_picture();
         sheet.fact("slopes", Fact::numbers(&slopes));
         sheet.fact("headings", Fact::List(slopes.iter().map(|slope| Fact::Word(heading(*slope).into())).collect()));
         Ok(())

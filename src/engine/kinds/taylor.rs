@@ -158,7 +158,8 @@ impl Task for Taylor {
             }
         }
         if sheet.slips(Slip::OrderTooLow) {
-            terms.retain(|(order, _)| *order < self.order);
+            let highest = terms.last().map(|(order, _)| *order);
+            terms.retain(|(order, _)| Some(*order) < highest);
         }
         let polynomial = Expr::sum(terms.into_iter().map(|(_, term)| term));
         let form =

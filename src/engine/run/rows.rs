@@ -155,7 +155,7 @@ impl Wording<'_> {
                 format!("Try each rate in turn, and keep the first whose new f is at most {}.", self.armijo_bound());
             let from = record.probe();
             let working =
-                format!("first {rate} where f({} − {rate}·{}) passes", tuple(from), operand(&record.gradient));
+                format!("the first for which f({} − {rate}·{}) passes", tuple(from), operand(&record.gradient));
             return Step { detail: self.trials(from, record), ..step.advice(advice).working(working) };
         }
         if self.plan.method != Method::ExactSearch {

@@ -17,11 +17,11 @@ pub(super) fn tabled(solution: &Solution) -> Range<usize> {
 }
 
 /// The width of the table when it is full, so that nothing moves as it fills. `extra` is added to each step's cell.
-pub(super) fn full_width(solution: &Solution, formulas: bool, extra: usize, charset: Charset) -> usize {
+pub(super) fn full_width(solution: &Solution, extra: usize, charset: Charset) -> usize {
     let padded = |cell: &Cell| {
         known_cell(solution, cell).then(Line::spaces(if matches!(cell, Cell::Step(_)) { extra } else { 0 }))
     };
-    solution_table(solution, usize::MAX, formulas, padded).map_or(0, |table| table.width(charset))
+    solution_table(solution, usize::MAX, padded).map_or(0, |table| table.narrowest(charset))
 }
 
 /// Which of the table's lines holds the step at `index`, counting its header and rule.

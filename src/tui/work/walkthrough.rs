@@ -10,7 +10,7 @@ use crate::engine::Cell;
 use crate::engine::figure::Figure;
 use crate::lesson::Item;
 use crate::tui::{Key, Keys, Scroll, Theme};
-use crate::view::working::{known_cell, solution_table, step_lines};
+use crate::view::working::{column_formulas, known_cell, solution_table, step_lines};
 use crate::view::{Charset, Line, Role};
 
 #[derive(Clone, Copy, Debug)]
@@ -64,12 +64,12 @@ impl Walkthrough {
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, theme: Theme) {
         let (charset, solution) = (theme.charset, &self.item.question.solution);
-        let figure = self.figure.clone().or_else(|| solution.figure(self.known));
+        let figure = self.figure.clone().or_else(|| solution.illustration(self.known));
         let prose = |width| statement_lines(&self.text, &self.item, false, width, charset);
         let mut stage = std::mem::take(&mut self.stage);
         let content = Content {
             work: &|width| self.work(width, charset),
-            work_width: full_width(solution, true, 0, charset).max(self.widest_step(charset)),
+            work_width: full_width(solution, 0, charset).max(self.widest_step(charset)),
             notes: &|width| self.notes(width, charset),
             ..Content::new(&prose, figure.as_ref())
         };
@@ -81,7 +81,7 @@ impl Walkthrough {
     fn widest_step(&self, charset: Charset) -> usize {
         let with_detail = self.item.question.solution.steps().iter().filter(|step| !step.detail.is_empty());
         with_detail
-            .flat_map(|step| step_lines(step, 200, charset).split_off(1))
+            .flat_map(|step| step_lines(step, 1000, charset).split_off(1))
             .map(|line| line.width())
             .max()
             .unwrap_or(1)
@@ -92,6 +92,10 @@ impl Walkthrough {
         let solution = &self.item.question.solution;
         let tabled = tabled(solution);
         let mut lines = Vec::new();
+        let rules = column_formulas(solution);
+        if !rules.is_empty() {
+            lines.extend(rules.wrap(width, charset));
+        }
         for (index, step) in solution.steps()[..self.known.min(tabled.start)].iter().enumerate() {
             // Beside a table, a step that has had its turn keeps only its result.
             let is_past = solution.table.is_some() && index + 1 < self.known;
@@ -107,7 +111,7 @@ impl Walkthrough {
             _ => known_cell(solution, cell),
         };
         let mut focus = lines.len().saturating_sub(1);
-        if let Some(table) = solution_table(solution, self.known, true, show) {
+        if let Some(table) = solution_table(solution, self.known, show) {
             focus = append(&mut lines, table.lines(width, charset)) + line_of(solution, self.known);
         }
         (lines, focus..focus + 1)

@@ -14,7 +14,7 @@ use crate::grade::Verdict;
 use crate::lesson::Item;
 use crate::study::{Attempt, Cells, Exercise, Fade, Outcome, Try};
 use crate::tui::{Context, Flow, Key, Keys, Pick, Scroll, TextField};
-use crate::view::working::{answer_line, mark_lines, solution_table, step_lines, verdict_glyph};
+use crate::view::working::{answer_line, column_formulas, mark_lines, solution_table, step_lines, verdict_glyph};
 use crate::view::{Charset, Line, Role, prose};
 
 /// A wrong answer this short is cleared, since retyping it is quicker than mending it.
@@ -161,7 +161,7 @@ impl Worksheet {
             work_width: if self.exercise.is_bare() {
                 1
             } else {
-                full_width(&self.exercise.question.solution, self.shows_formulas(), 2, charset).max(1)
+                full_width(&self.exercise.question.solution, 2, charset).max(1)
             },
             notes: &|width| self.notes(width, charset),
             input_height: &|width| self.answer.as_ref().map_or(0, |answer| answer.height(width, charset)),
@@ -174,10 +174,6 @@ impl Worksheet {
         }
     }
 
-    fn shows_formulas(&self) -> bool {
-        self.exercise.cells() == Cells::Faded(Fade::Guided)
-    }
-
     /// The picture of what is known so far, with the learner's wrong points on it.
     fn own_figure(&self) -> Option<Figure> {
         let (exercise, solution) = (&self.exercise, &self.exercise.question.solution);
@@ -186,7 +182,8 @@ impl Worksheet {
         let strayed_at = exercise.first_fault().map(|(index, _)| index).filter(|_| !exercise.is_finished());
         let mut figure = solution.figure(strayed_at.unwrap_or(known))?;
         let entries = (0..solution.steps().len()).filter_map(|index| Some((index, &exercise.entry(index)?.mark)));
-        for (index, mark) in entries.chain(exercise.latest().map(|(index, mark)| (*index, mark))) {
+        let latest = exercise.latest().map(|(index, mark)| (*index, mark));
+        for (index, mark) in entries.chain(latest.filter(|(index, _)| exercise.entry(*index).is_none())) {
             let is_point = solution.steps()[index].id.name == "point" && mark.verdict != Verdict::Correct;
             if let (Some(Value::Numbers(point)), true) = (&mark.value, is_point) {
                 figure.marks.push(Drawn::Miss { at: position(point.as_slice()) });
@@ -238,13 +235,16 @@ impl Worksheet {
             indices.filter(is_listed).flat_map(|index| line(index).wrap(width, charset)).collect()
         };
         let (tabled, current) = (tabled(solution), exercise.current().unwrap_or(usize::MAX));
-        let mut lines = listed(0..tabled.start);
+        let rules = Some(column_formulas(solution))
+            .filter(|rules| !rules.is_empty() && exercise.cells() == Cells::Faded(Fade::Guided));
+        let mut lines =
+            [rules.map(|rules| rules.wrap(width, charset)).unwrap_or_default(), listed(0..tabled.start)].concat();
         let show = |cell: &Cell| match cell {
             Cell::Text(text) => text.as_str().into(),
             Cell::Step(index) => self.cell(*index, true),
             Cell::Echo(index) => self.cell(*index, false),
         };
-        let table = solution_table(solution, exercise.known(), self.shows_formulas(), show);
+        let table = solution_table(solution, exercise.known(), show);
         let top = append(&mut lines, table.map(|table| table.lines(width, charset)).unwrap_or_default());
         append(&mut lines, listed(tabled.end..solution.steps().len()));
         let focus =
