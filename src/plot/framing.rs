@@ -42,7 +42,8 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
     if let Some(flat) = valley.or_else(|| settle(&start, scale, horizon, |x| gradient.all(x).map(|g| g * g).sum())) {
         // Some of the far side too, or a valley would look like a slope.
         let beyond = if n == 1 { 0.7 } else { 0.25 };
-        core.push(flat.iter().zip(&start).map(|(flat, start)| flat + beyond * (flat - start)).collect());
+        let far: Position = flat.iter().zip(&start).map(|(flat, start)| flat + beyond * (flat - start)).collect();
+        core.push(if value.first(&far).is_nan() { flat } else { far });
     }
     core.push(start.clone());
 
@@ -50,7 +51,7 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
     let size = if spread > 1e-6 * scale { spread } else { scale.max(first_move) };
     let reach = size * if figure.paths.len() > 1 || n > 1 && !has_valley { 1.6 } else { 4.0 };
     core.extend(others.into_iter().filter(|point| apart(point, &start) <= reach).cloned());
-    enclose(&core, n, scale, if sequences().all(Vec::is_empty) { 0.4 } else { 0.14 })
+    enclose(&core, n, scale, if figure.paths.is_empty() { 0.4 } else { 0.14 })
 }
 
 fn enclose(points: &[Position], n: usize, scale: f64, margin: f64) -> Vec<Extent> {
