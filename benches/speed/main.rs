@@ -4,10 +4,12 @@ mod evaluation;
 mod lab;
 mod lessons;
 mod marking;
+#[cfg(unix)]
+mod startup;
 mod timing;
 
 const BENCHMARKS: &[(&str, fn())] =
-    &[("evaluation", evaluation::run), ("lab", lab::run), ("lessons", lessons::run), ("marking", marking::run)];
+    &[("evaluation", evaluation::run), ("lab", lab::run), ("lessons", lessons::run), ("marking", marking::run), #[cfg(unix)] ("startup", startup::run)];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -8,9 +8,10 @@ use jiff::SignedDuration;
 
 use super::open::named_lesson;
 use super::{Failure, Shell, Subcommand, examples};
-use crate::lesson::{Checked, Course, Lesson};
+use crate::lesson::{Course, Lesson, Report};
 use crate::study::{Syllabus, Terms};
 use crate::tui::{Flow, QuizScreen, QuizSetup};
+use crate::view::Role;
 
 pub(super) const QUIZ: Subcommand = Subcommand { describe, run };
 
@@ -44,8 +45,9 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     let course = Shell::course();
     let words: Vec<_> = arguments.get_many::<PathBuf>("lessons").into_iter().flatten().collect();
     let mut named: Vec<Arc<Lesson>> = Vec::new();
+    let mut left_out = Vec::new();
     for word in &words {
-        for lesson in lessons_called(word, &course, shell)? {
+        for lesson in lessons_called(word, &course, &mut left_out, shell)? {
             match named.iter().find(|other| other.id == lesson.id) {
                 Some(other) if !is_same_file(other, &lesson) => {
                     return Err(Failure::new(format_args!("two of these lessons have the id “{}”", lesson.id)));
@@ -66,6 +68,9 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
             return Ok(Flow::push(QuizSetup::new(Arc::new(Syllabus::of(course.lessons)), terms, cx.store.progress())));
         }
         let quiz = QuizScreen::new(Arc::new(Syllabus::of(named)), terms, cx);
+        if !left_out.is_empty() {
+            cx.notify(Role::Warn.line(format_args!("Left out: {}. `downhill check` says why.", left_out.join(", "))));
+        }
         quiz.map(Flow::push).ok_or_else(|| Failure::new("these lessons have no exercises to set a quiz from"))
     })
 }
@@ -75,13 +80,19 @@ fn is_same_file(a: &Lesson, b: &Lesson) -> bool {
     file(a) == file(b)
 }
 
-/// A fault in any file is refused, since a paper that left its questions out would not be the one asked for.
-fn lessons_called(word: &Path, course: &Course, shell: &Shell) -> Result<Vec<Arc<Lesson>>, Failure> {
+/// A broken file is added to `left_out`, unless that would leave nothing of what `word` names.
+fn lessons_called(word: &Path, course: &Course, left_out: &mut Vec<String>, shell: &Shell) -> Result<Vec<Arc<Lesson>>, Failure> {
     if let Some(lesson) = named_lesson(word, course)? {
         return Ok(vec![lesson]);
     }
-    match Checked::at(word, 1).into_iter().find(|file| !file.passes()) {
-        Some(file) => Err(shell.refusal(&file.report)),
-        None => Ok(Course::at(word).map_err(|report| shell.refusal(&report))?.lessons),
+    let Course { mut lessons, mut broken, .. } = Course::at(word).map_err(|report| shell.refusal(&report))?;
+    lessons.retain(|lesson| {
+        let fault = lesson.exercises().find_map(|page| page.draw(0).err());
+        fault.map(|report| broken.push(report)).is_none()
+    });
+    if let (Some(report), true) = (broken.first(), lessons.is_empty()) {
+        return Err(shell.refusal(report));
     }
+    left_out.extend(broken.iter().map(Report::name));
+    Ok(lessons)
 }

@@ -20,11 +20,11 @@ pub fn meter(share: f64, width: usize, charset: Charset) -> Line {
 }
 
 pub fn percent(share: f64) -> String {
-    format!("{:>3.0}%", 100.0 * share)
+    format!("{:.0}%", 100.0 * share)
 }
 
 pub fn mastery(share: f64, charset: Charset) -> Line {
-    meter(share, METER, charset).plain(" ").plain(percent(share))
+    meter(share, METER, charset).plain(format_args!(" {:>4}", percent(share)))
 }
 
 /// `1 skill`, `2 skills`.

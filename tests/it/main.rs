@@ -6,7 +6,11 @@
 mod command;
 mod driver;
 mod grading;
+mod home;
 mod lab;
+mod quiz;
+mod review;
+mod student;
 mod lesson_commands;
 mod lesson_docs;
 mod lesson_files;

@@ -18,11 +18,11 @@ const FRAME: Duration = Duration::from_millis(40);
 const FRAMES: u32 = 20;
 /// The picture for whatever has none of its own.
 const HOUSE: [(&str, &str); 5] = [
-    ("f", "x^4 - 4x^2 + x + 3y^2"),
-    ("box", "[-2.3 2.3; -1.7 1.7]"),
-    ("start", "(-0.1, 1.5)"),
-    ("rate", "0.05"),
-    ("steps", "20"),
+    ("f", "x^2 + 4y^2 + 2xy"),
+    ("box", "[-3.6 1.8; -1.5 2.4]"),
+    ("start", "(-3, 2)"),
+    ("rate", "0.21"),
+    ("steps", "14"),
 ];
 
 #[derive(Default)]

@@ -7,7 +7,7 @@ use crate::lesson::{Lesson, Report};
 use crate::study::{Bookmark, LessonStanding};
 use crate::tui::Context;
 use crate::tui::work::inline;
-use crate::view::standing::{counted, summary};
+use crate::view::standing::{counted, percent, summary};
 use crate::view::{Line, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +45,11 @@ impl Tool {
 
     fn words(self) -> (char, &'static str, &'static str) {
         match self {
-            Self::Quiz => ('z', "Quiz", "mixed, marked at the end"),
+            Self::Quiz => ('z', "Quiz", "a mock paper"),
             Self::Review => ('r', "Review", "nothing due"),
-            Self::Lab => ('l', "Lab", "watch any function"),
-            Self::Tutor => ('m', "My problem", "checked step by step"),
-            Self::Progress => ('p', "Progress", "your skills and slips"),
+            Self::Lab => ('l', "Lab", "any function, live"),
+            Self::Tutor => ('m', "My problem", "check your homework"),
+            Self::Progress => ('p', "Progress", "skills and slips"),
         }
     }
 }
@@ -114,7 +114,7 @@ fn about_lesson(lesson: &Lesson, standing: LessonStanding) -> Vec<Line> {
     let figures = match standing {
         LessonStanding { exercises: 0, .. } => pages,
         LessonStanding { is_opened: false, .. } => format!("{pages}, {exercises}"),
-        LessonStanding { solved, .. } => format!("{solved} of {exercises} solved"),
+        LessonStanding { solved, exercises, mastery, .. } => format!("{solved} of {exercises} solved, mastery {}", percent(mastery)),
     };
     vec![lesson.title.as_str().into(), inline(&lesson.summary), Role::Muted.line(figures)]
 }

@@ -12,7 +12,7 @@ use crate::view::{Line, Role};
 
 /// The columns taken by the cursor and an entry's number or key.
 const MARGIN: usize = 6;
-const TOOL_NAME: usize = 11;
+const TOOL_NAME: usize = 12;
 /// With fewer rows than this for the lessons, the whole menu scrolls instead of them alone.
 const FEWEST_LESSONS: u16 = 5;
 
@@ -55,7 +55,7 @@ impl Home {
                 let standing = self.syllabus.standing(lesson, cx.store.progress(), cx.now());
                 let gauge = match (width >= 50, meter(standing.mastery, if width >= 50 { 10 } else { 6 }, charset)) {
                     _ if standing.exercises == 0 => Line::new(),
-                    (true, bar) if standing.mastery > 0.0 => bar.muted(format_args!(" {}", percent(standing.mastery))),
+                    (true, bar) if standing.mastery > 0.0 => bar.muted(format_args!(" {:>4}", percent(standing.mastery))),
                     (true, bar) => bar.plain("     "),
                     (false, bar) => bar,
                 };

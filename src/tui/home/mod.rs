@@ -29,7 +29,7 @@ const TWO_COLUMNS: u16 = 72;
 const WIDEST: u16 = 150;
 const SMALLEST_COVER: u16 = 9;
 /// The rows kept for a caption, so that the picture holds still from one entry to the next.
-const CAPTION: u16 = 5;
+const CAPTION: u16 = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
@@ -153,7 +153,7 @@ impl Screen for Home {
             return self.draw_menu(frame, area, cx);
         }
         let area = Rect { width: area.width.min(WIDEST), ..area };
-        let columns = [Length((area.width * 2 / 5).clamp(41, 54)), Fill(1)];
+        let columns = [Length((area.width * 2 / 5).clamp(39, 54)), Fill(1)];
         let [menu, panel] = Layout::horizontal(columns).spacing(GUTTER).areas(area);
         self.draw_menu(frame, menu, cx);
         self.draw_panel(frame, panel, cx);

@@ -164,8 +164,13 @@ impl Screen for QuizScreen {
         if let Some(overview) = &mut self.overview {
             return overview.draw(frame, area, &self.quiz, &self.boxes, cx.theme);
         }
+        let is_unreadable = matches!(self.quiz.answers()[self.at], Answer::Unreadable(_));
+        let heading = Role::Heading.line(format_args!("Question {}", self.at + 1));
+        let heading = heading.warn(if is_unreadable { "   ? not readable yet" } else { "" });
         let (variant, answer, charset) = (&self.quiz.paper[self.at], &mut self.boxes[self.at], cx.theme.charset);
-        let prose = |width| statement_lines(&variant.text, &variant.item, true, width, charset);
+        let prose = |width| {
+            [vec![heading.clip(width, charset)], statement_lines(&variant.text, &variant.item, true, width, charset)].concat()
+        };
         // Only the author's own picture: even the bare curve of f would show where its minima are.
         let content = Content {
             input_height: &|width| answer.height(width, charset),
@@ -179,10 +184,8 @@ impl Screen for QuizScreen {
         self.boxes[self.at].field().filter(|_| self.overview.is_none())
     }
 
-    fn edited(&mut self, cx: &mut Context) {
-        if !self.quiz.is_out_of_time(cx.now()) {
-            self.keep();
-        }
+    fn edited(&mut self, _: &mut Context) {
+        self.keep();
     }
 
     fn tick_interval(&self) -> Option<Duration> {

@@ -19,7 +19,6 @@ use crate::view::{Charset, Line, Role};
 /// The rows kept under the list for the question that is selected.
 const DETAIL: u16 = 6;
 const WIDEST: u16 = 100;
-const WIDEST_TITLE: usize = 34;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
@@ -40,6 +39,7 @@ pub(super) struct Results {
     /// Those of a skill are together, and the weakest skill is first.
     rows: Vec<Row>,
     list: PickList,
+    has_opened: bool,
     seed: u64,
     time: SignedDuration,
 }
@@ -50,8 +50,17 @@ fn score<'a>(rows: impl IntoIterator<Item = &'a Row>) -> (usize, usize) {
 }
 
 /// `7 / 10`, or `7.5 / 10`.
-fn score_text((halves, count): (usize, usize)) -> String {
-    format!("{} / {count}", halves as f64 / 2.0)
+fn score_text((halves, count): (usize, usize), slash: &str) -> String {
+    format!("{}{slash}{count}", halves as f64 / 2.0)
+}
+
+/// The first `most` lines, with an ellipsis if there were more.
+fn cut(mut lines: Vec<Line>, most: usize, width: usize, charset: Charset) -> Vec<Line> {
+    if let (Some(last), true) = (most.checked_sub(1), lines.len() > most) {
+        lines[last] = lines[last].clone().muted(" …").clip(width, charset);
+    }
+    lines.truncate(most);
+    lines
 }
 
 impl Row {
@@ -59,11 +68,26 @@ impl Row {
         &self.marked.variant.item.skill
     }
 
-    /// What was answered, and what was said of it.
-    fn verdict(&self, width: usize, charset: Charset) -> Vec<Line> {
-        let Some(mark) = &self.marked.mark else { return vec![Role::Muted.line("You gave no answer.")] };
-        let given = self.given.clone().tinted(Role::Maths).hang(Role::Muted.line("You said:   "), width, charset);
-        [given, mark_lines(mark, width, charset)].concat()
+    fn said(&self) -> Line {
+        let given = if self.marked.mark.is_some() { self.given.clone().tinted(Role::Maths) } else { "nothing".into() };
+        Role::Muted.line("You said:   ").then(given)
+    }
+
+    fn feedback(&self, width: usize, charset: Charset) -> Vec<Line> {
+        self.marked.mark.iter().flat_map(|mark| mark_lines(mark, width, charset)).collect()
+    }
+
+    /// Its glyph and number, and what went wrong in a few words.
+    fn outcome(&self) -> Line {
+        let (verdict, why) = match &self.marked.mark {
+            None => (Verdict::Wrong, "no answer"),
+            Some(mark) if mark.verdict == Verdict::Unreadable => (mark.verdict, "could not be read"),
+            Some(mark) => {
+                let otherwise = if self.marked.half_marks() == 1 { "half marks" } else { "" };
+                (mark.verdict, mark.slips.first().map_or(otherwise, |slip| slip.title()))
+            }
+        };
+        verdict_glyph(verdict).muted(format_args!(" Q{:<2} {why}", self.number))
     }
 }
 
@@ -81,7 +105,7 @@ impl Results {
             let (halves, count) = score(of_skill());
             (1000 * halves / count, of_skill().map(|first| first.number).min(), row.marked.half_marks())
         });
-        Self { syllabus, list: PickList::one(rows.iter().map(|_| Line::new())), rows, seed, time }
+        Self { syllabus, list: PickList::one(rows.iter().map(|_| Line::new())), rows, has_opened: false, seed, time }
     }
 
     fn selected(&self) -> &Row {
@@ -95,43 +119,39 @@ impl Results {
             missed => format!("{missed} to go over, weakest skill first."),
         };
         let bar = meter(halves as f64 / (2 * count) as f64, 20, charset);
-        Role::Heading.line(score_text((halves, count))).plain("   ").then(bar).plain("   ").plain(words)
+        Role::Heading.line(score_text((halves, count), " / ")).plain("   ").then(bar).plain("   ").plain(words)
     }
 
     fn lines(&self, width: usize, charset: Charset) -> Vec<Line> {
+        let title = |row: &Row| Line::from(self.syllabus.title(row.skill())).spelt(charset);
+        let widest = self.rows.iter().map(|row| title(row).width()).max().unwrap_or(0).min(width * 2 / 5);
         let mut lines = Vec::new();
         for group in self.rows.chunk_by(|a, b| a.skill() == b.skill()) {
-            let title = Line::from(self.syllabus.title(group[0].skill())).padded(WIDEST_TITLE.min(width / 2), charset);
-            let heading = title.muted(format_args!(" {:>7}  ", score_text(score(group))));
+            let heading = title(&group[0]).padded(widest, charset).plain(format_args!(" {:>5}  ", score_text(score(group), "/")));
             for (index, row) in group.iter().enumerate() {
                 let lead = if index == 0 { heading.clone() } else { Line::spaces(heading.width()) };
-                let glyph = verdict_glyph(row.marked.mark.as_ref().map_or(Verdict::Wrong, |mark| mark.verdict));
-                let question = Line::from(format!(" Q{:<2} ", row.number)).then(gist(&row.marked.variant.item));
-                lines.push(lead.then(glyph).then(question.tinted(Role::Muted)).clip(width, charset));
+                lines.push(lead.then(row.outcome()).clip(width, charset));
             }
         }
         lines
     }
 
+    /// As much as fits of the selected question. Its working has the whole of it.
     fn detail(&self, area: Rect, charset: Charset) -> Vec<Line> {
-        let (row, width) = (self.selected(), usize::from(area.width));
-        let mut verdict = row.verdict(width, charset);
-        if row.marked.is_missed() {
-            verdict.insert(
-                1.min(verdict.len()),
-                Role::Muted.line("The answer: ").then(key_line(&row.marked.variant.item)).clip(width, charset),
-            );
-        }
-        let question = gist(&row.marked.variant.item);
-        let whole = question.wrap(width, charset);
-        let fits = whole.len() + verdict.len() <= area.height.into();
-        [if fits { whole } else { vec![question.clip(width, charset)] }, verdict].concat()
+        let (row, width, height) = (self.selected(), usize::from(area.width), usize::from(area.height));
+        let item = &row.marked.variant.item;
+        let key = row.marked.is_missed().then(|| Role::Muted.line("The answer: ").then(key_line(item)));
+        let answers = [row.said()].into_iter().chain(key).map(|line| line.clip(width, charset));
+        let verdict: Vec<_> = answers.chain(row.feedback(width, charset)).collect();
+        let question = cut(gist(item).wrap(width, charset), height.saturating_sub(verdict.len()).max(1), width, charset);
+        cut([question, verdict].concat(), height, width, charset)
     }
 
-    fn open(&self) -> Flow {
+    fn open(&mut self) -> Flow {
+        self.has_opened = true;
         let (row, syllabus) = (self.selected().clone(), self.syllabus.clone());
         let variant = row.marked.variant.clone();
-        let working = Reading::marked(&variant.text, &variant.item, move |width, charset| row.verdict(width, charset));
+        let working = Reading::marked(&variant.text, &variant.item, move |width, charset| [row.said().wrap(width, charset), row.feedback(width, charset)].concat());
         Flow::push(working.leading_to("try one like it", move |cx| {
             let sitting = Sitting::new(syllabus.topic(&variant.item.skill), cx.store.progress(), cx.now());
             Flow::replace(Drill::new("Practice", sitting.after(variant.clone()), cx))
@@ -167,6 +187,16 @@ impl Screen for Results {
         self.list.items = self.lines(usize::from(area.width).saturating_sub(2), charset);
         cx.theme.draw(frame, top, &[self.opening(charset).clip(area.width.into(), charset)]);
         self.list.draw(frame, middle, cx.theme);
+        let rule = Rect { y: middle.bottom(), height: bottom.y.saturating_sub(middle.bottom()), ..area };
+        cx.theme.draw(frame, rule, &[Role::Muted.line("┈".repeat(area.width.into()))]);
         cx.theme.draw(frame, bottom, &self.detail(bottom, charset));
+    }
+
+    /// Back from one miss, the next is ready.
+    fn shown(&mut self, _: &mut Context) {
+        let next = (self.list.cursor() + 1..self.rows.len()).find(|&at| self.rows[at].marked.is_missed());
+        if let Some(next) = next.filter(|_| self.has_opened) {
+            self.list.apply(Pick::At(next));
+        }
     }
 }

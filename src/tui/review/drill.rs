@@ -63,7 +63,7 @@ impl Drill {
             let now = mastery(cx.store.progress().mastery(&card.topic.skill, cx.now()), charset);
             let story = match card {
                 Card { is_cleared: false, .. } => "skipped".into(),
-                Card { misses: 0, .. } => format!("from {}", percent(card.mastery_before).trim_start()),
+                Card { misses: 0, .. } => format!("from {}", percent(card.mastery_before)),
                 Card { misses, .. } => format!("on try {}", misses + 1),
             };
             table.row([dot(card).plain(" ").plain(&card.topic.title), now, Role::Muted.line(story)]);
