@@ -8,8 +8,14 @@ mod marking;
 mod startup;
 mod timing;
 
-const BENCHMARKS: &[(&str, fn())] =
-    &[("evaluation", evaluation::run), ("lab", lab::run), ("lessons", lessons::run), ("marking", marking::run), #[cfg(unix)] ("startup", startup::run)];
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("evaluation", evaluation::run),
+    ("lab", lab::run),
+    ("lessons", lessons::run),
+    ("marking", marking::run),
+    #[cfg(unix)]
+    ("startup", startup::run),
+];
 
 fn main() {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

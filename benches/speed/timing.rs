@@ -8,7 +8,10 @@ const FEWEST_SAMPLES: usize = 5;
 
 /// Prints and returns the median time of `work`, over as many runs as fit in half a second.
 pub fn time<T>(label: &str, work: impl FnMut() -> T) -> Duration {
-    let median = median(work);
+    report(label, median(work))
+}
+
+pub fn report(label: &str, median: Duration) -> Duration {
     println!("  {label:<64} {median:>10.2?}");
     median
 }

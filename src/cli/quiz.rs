@@ -81,7 +81,12 @@ fn is_same_file(a: &Lesson, b: &Lesson) -> bool {
 }
 
 /// A broken file is added to `left_out`, unless that would leave nothing of what `word` names.
-fn lessons_called(word: &Path, course: &Course, left_out: &mut Vec<String>, shell: &Shell) -> Result<Vec<Arc<Lesson>>, Failure> {
+fn lessons_called(
+    word: &Path,
+    course: &Course,
+    left_out: &mut Vec<String>,
+    shell: &Shell,
+) -> Result<Vec<Arc<Lesson>>, Failure> {
     if let Some(lesson) = named_lesson(word, course)? {
         return Ok(vec![lesson]);
     }

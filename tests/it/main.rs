@@ -8,9 +8,6 @@ mod driver;
 mod grading;
 mod home;
 mod lab;
-mod quiz;
-mod review;
-mod student;
 mod lesson_commands;
 mod lesson_docs;
 mod lesson_files;
@@ -21,11 +18,14 @@ mod problems;
 #[cfg(unix)]
 mod pty;
 mod published;
+mod quiz;
+mod review;
 mod sample_screen;
 mod shell;
 mod solve;
 mod store;
 mod store_faults;
+mod student;
 mod survey;
 #[cfg(unix)]
 mod terminal;

@@ -114,7 +114,9 @@ fn about_lesson(lesson: &Lesson, standing: LessonStanding) -> Vec<Line> {
     let figures = match standing {
         LessonStanding { exercises: 0, .. } => pages,
         LessonStanding { is_opened: false, .. } => format!("{pages}, {exercises}"),
-        LessonStanding { solved, exercises, mastery, .. } => format!("{solved} of {exercises} solved, mastery {}", percent(mastery)),
+        LessonStanding { solved, exercises, mastery, .. } => {
+            format!("{solved} of {exercises} solved, mastery {}", percent(mastery))
+        }
     };
     vec![lesson.title.as_str().into(), inline(&lesson.summary), Role::Muted.line(figures)]
 }

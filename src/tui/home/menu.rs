@@ -55,7 +55,9 @@ impl Home {
                 let standing = self.syllabus.standing(lesson, cx.store.progress(), cx.now());
                 let gauge = match (width >= 50, meter(standing.mastery, if width >= 50 { 10 } else { 6 }, charset)) {
                     _ if standing.exercises == 0 => Line::new(),
-                    (true, bar) if standing.mastery > 0.0 => bar.muted(format_args!(" {:>4}", percent(standing.mastery))),
+                    (true, bar) if standing.mastery > 0.0 => {
+                        bar.muted(format_args!(" {:>4}", percent(standing.mastery)))
+                    }
                     (true, bar) => bar.plain("     "),
                     (false, bar) => bar,
                 };

@@ -169,7 +169,8 @@ impl Screen for QuizScreen {
         let heading = heading.warn(if is_unreadable { "   ? not readable yet" } else { "" });
         let (variant, answer, charset) = (&self.quiz.paper[self.at], &mut self.boxes[self.at], cx.theme.charset);
         let prose = |width| {
-            [vec![heading.clip(width, charset)], statement_lines(&variant.text, &variant.item, true, width, charset)].concat()
+            [vec![heading.clip(width, charset)], statement_lines(&variant.text, &variant.item, true, width, charset)]
+                .concat()
         };
         // Only the author's own picture: even the bare curve of f would show where its minima are.
         let content = Content {

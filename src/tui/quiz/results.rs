@@ -127,7 +127,8 @@ impl Results {
         let widest = self.rows.iter().map(|row| title(row).width()).max().unwrap_or(0).min(width * 2 / 5);
         let mut lines = Vec::new();
         for group in self.rows.chunk_by(|a, b| a.skill() == b.skill()) {
-            let heading = title(&group[0]).padded(widest, charset).plain(format_args!(" {:>5}  ", score_text(score(group), "/")));
+            let heading =
+                title(&group[0]).padded(widest, charset).plain(format_args!(" {:>5}  ", score_text(score(group), "/")));
             for (index, row) in group.iter().enumerate() {
                 let lead = if index == 0 { heading.clone() } else { Line::spaces(heading.width()) };
                 lines.push(lead.then(row.outcome()).clip(width, charset));
@@ -143,7 +144,8 @@ impl Results {
         let key = row.marked.is_missed().then(|| Role::Muted.line("The answer: ").then(key_line(item)));
         let answers = [row.said()].into_iter().chain(key).map(|line| line.clip(width, charset));
         let verdict: Vec<_> = answers.chain(row.feedback(width, charset)).collect();
-        let question = cut(gist(item).wrap(width, charset), height.saturating_sub(verdict.len()).max(1), width, charset);
+        let question =
+            cut(gist(item).wrap(width, charset), height.saturating_sub(verdict.len()).max(1), width, charset);
         cut([question, verdict].concat(), height, width, charset)
     }
 
@@ -151,7 +153,9 @@ impl Results {
         self.has_opened = true;
         let (row, syllabus) = (self.selected().clone(), self.syllabus.clone());
         let variant = row.marked.variant.clone();
-        let working = Reading::marked(&variant.text, &variant.item, move |width, charset| [row.said().wrap(width, charset), row.feedback(width, charset)].concat());
+        let working = Reading::marked(&variant.text, &variant.item, move |width, charset| {
+            [row.said().wrap(width, charset), row.feedback(width, charset)].concat()
+        });
         Flow::push(working.leading_to("try one like it", move |cx| {
             let sitting = Sitting::new(syllabus.topic(&variant.item.skill), cx.store.progress(), cx.now());
             Flow::replace(Drill::new("Practice", sitting.after(variant.clone()), cx))

@@ -1,0 +1,137 @@
+//! Home, and what it remembers.
+
+use std::fs;
+
+use downhill::lesson::Course;
+use downhill::study::Store;
+use downhill::tui::{Flow, Home, Key};
+use jiff::SignedDuration;
+use tempfile::{TempDir, tempdir};
+
+use crate::driver::{Driver, context};
+use crate::student::{INTRO, RECAP, home, times, write};
+
+fn two_lessons() -> TempDir {
+    let folder = tempdir().unwrap();
+    write(folder.path(), "one", &[INTRO, &times("doubling", 2), &times("tripling", 3), RECAP]);
+    write(folder.path(), "two", &[INTRO, &times("doubling", 2)]);
+    folder
+}
+
+#[test]
+fn the_whole_course_and_every_tool_fit_the_first_screen() {
+    let mut home = Driver::new(context(1), Flow::push(Home::new(Course::built_in())));
+    home.shows("▸ Start").hides("more").hides("…");
+    for name in ["Quiz", "Review", "Lab", "My problem", "Progress"] {
+        home.shows(name);
+    }
+    for lesson in Course::built_in().lessons {
+        assert!(lesson.cover().is_some(), "{} has no picture", lesson.id);
+        home.press(Key::DOWN).shows(&lesson.title).shows(&format!("{} pages", lesson.pages.len()));
+    }
+    home.survives_any_size();
+}
+
+#[test]
+fn the_picture_comes_to_rest() {
+    let mut home = Driver::new(context(1), Flow::push(Home::new(Course::built_in())));
+    let first = home.text();
+    for _ in 0..30 {
+        home.pass(SignedDuration::from_millis(40));
+    }
+    assert_ne!(home.text(), first);
+    assert_eq!(home.app.tick_interval(), None);
+}
+
+#[test]
+fn each_tool_opens_by_its_key_and_comes_back() {
+    let folder = two_lessons();
+    let mut home = home(folder.path(), context(1));
+    for (key, title) in [('z', "› Quiz"), ('r', "› Review"), ('l', "› Lab"), ('m', "› My problem"), ('p', "› Progress")]
+    {
+        home.press(key).shows(title).survives_any_size().press(Key::ESC).shows("Lesson two");
+    }
+    assert!(!home.press('q').app.is_running());
+}
+
+#[test]
+fn continue_goes_to_the_last_page_then_the_next_lesson_then_what_was_skipped() {
+    let folder = two_lessons();
+    let mut home = home(folder.path(), context(1));
+    home.press(Key::ENTER).press(Key::ENTER).press(Key::ESC).shows("▸ Continue  Lesson one, page 2");
+    home.press(Key::ENTER).solve_sum().press(Key::ENTER).press(Key::PAGE_DOWN).shows("That was sums");
+    home.press(Key::ESC).shows("▸ Continue  Lesson two");
+    home.press(Key::ENTER).press(Key::ENTER).solve_sum().press(Key::ESC).shows("▸ Continue  Lesson one, page 3");
+    assert!(home.row_with("Lesson two").contains('✓'));
+    home.press(Key::ENTER).solve_sum().press(Key::PAGE_DOWN).press(Key::ESC).shows("Every lesson is done");
+    home.press(Key::ENTER).shows("› Review");
+}
+
+#[test]
+fn a_shared_skill_lends_no_mastery_to_a_lesson_not_yet_worked() {
+    let folder = two_lessons();
+    let mut home = home(folder.path(), context(1));
+    home.press(Key::ENTER).press(Key::ENTER).solve_sum().press(Key::ESC).shows("1 of 2 solved, mastery 25%");
+    assert!(home.row_with("1  Lesson one").contains('━') && !home.row_with("2  Lesson two").contains('━'));
+    home.shows("nothing due").pass(SignedDuration::from_hours(72)).shows("1 due");
+}
+
+#[test]
+fn editing_reordering_and_renaming_a_lesson_keeps_its_progress() {
+    let (folder, data) = (two_lessons(), tempdir().unwrap());
+    let start = || {
+        let mut cx = context(1);
+        cx.store = Store::open(&data.path().join("progress.sqlite"));
+        home(folder.path(), cx)
+    };
+    start().press(Key::ENTER).press(Key::ENTER).solve_sum().press(Key::ENTER).shows("3 times");
+
+    let reworded = times("doubling", 2).replace("11..99", "5..9").replace("Sum:", "A new sum:");
+    write(folder.path(), "one", &[&times("tripling", 3), RECAP, "[[page]]\ntext = 'New.'\n", &reworded]);
+    fs::rename(folder.path().join("one.toml"), folder.path().join("zed.toml")).unwrap();
+    let mut home = start();
+    home.shows("2  Lesson one").shows("▸ Continue  Lesson one").shows("1 of 2 solved, mastery 25%");
+    home.press(Key::ENTER).shows("3 times").shows("1 of 4");
+
+    // With the page last open gone, the one before it will do.
+    write(folder.path(), "one", &[RECAP, &reworded, "[[page]]\ntext = 'New.'\n"]);
+    fs::remove_file(folder.path().join("zed.toml")).unwrap();
+    start().shows("Lesson one, page 2").shows("1 of 1 solved");
+}
+
+#[test]
+fn a_broken_lesson_opens_its_report_and_hides_nothing() {
+    let folder = two_lessons();
+    write(folder.path(), "bad", &["[[page]]\ntxet = 'Oops.'\n"]);
+    let mut home = home(folder.path(), context(1));
+    assert!(home.shows("Lesson one").shows("Lesson two").row_with("bad.toml").contains("broken"));
+    home.press('2').press(Key::DOWN).press(Key::ENTER).shows("txet").shows("bad.toml:6");
+}
+
+#[test]
+fn a_long_course_scrolls_between_continue_and_the_tools() {
+    let folder = tempdir().unwrap();
+    (1..=30).for_each(|number| write(folder.path(), &format!("n{number}"), &[INTRO]));
+    let mut home = home(folder.path(), context(1));
+    home.hides("Lesson n30");
+    for _ in 0..30 {
+        home.press(Key::DOWN);
+    }
+    home.shows("▸ 30  Lesson n30").shows("Start").shows("Progress");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_program_opens_on_home_and_so_does_a_folder() {
+    use crate::pty::{Pty, command};
+
+    let (folder, data) = (two_lessons(), tempdir().unwrap());
+    for (arguments, lesson) in
+        [(vec![], "The update rule"), (vec!["open", folder.path().to_str().unwrap()], "Lesson two")]
+    {
+        let mut command = command(env!("CARGO_BIN_EXE_downhill"), arguments);
+        command.env("DOWNHILL_HOME", data.path());
+        assert!(Pty::spawn(command).wait_for(lesson).send("q").finish().success());
+    }
+    assert_eq!(fs::read_dir(data.path()).unwrap().count(), 0, "looking saves nothing");
+}
