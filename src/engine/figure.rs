@@ -30,8 +30,8 @@ pub enum Scene {
     Scatter(Vec<[f64; 2]>),
     /// Points in the plane, each positive or not. f is their score, a function of the two features and then of the weights.
     Classes(Vec<([f64; 2], bool)>),
-    /// Nothing: only the paths' values are drawn, and f plays no part.
-    Loss,
+    /// Nothing: only the paths' values are drawn, one for each `unit`, above the `least` there can be.
+    Loss { unit: &'static str, least: Option<f64> },
 }
 
 /// The iterates of one run, start first.

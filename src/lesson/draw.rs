@@ -9,6 +9,7 @@ use super::report::Fault;
 use super::source::Span;
 use super::variants::Refusal;
 use crate::engine::figure::Figure;
+use crate::engine::fit::Experiment;
 use crate::engine::{Choice, Fields, Form, Problem, lab};
 use crate::grade::{Pick, Question};
 use crate::maths::Number;
@@ -30,6 +31,7 @@ pub enum Body {
     /// An item for each ask, in turn.
     Exercise(Vec<Item>),
     Lab(Fields),
+    Experiment(Experiment),
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +59,9 @@ impl Page {
             Content::Lab => {
                 lab::Setup::read(&fields).map_err(|error| self.given.fault(error, &self.source))?;
                 Body::Lab(fields.clone())
+            }
+            Content::Experiment(runs) => {
+                Body::Experiment(runs.experiment(&Known { fields: &fields, solution: None, source: &self.source })?)
             }
             Content::Problem(setting) => {
                 let item = |(ask, skill): (_, &String)| self.item(setting, ask, skill, (&fields, values), random);

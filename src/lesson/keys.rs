@@ -6,7 +6,7 @@ use crate::engine::field::{AT, BOX, F, Field, Shape, VARS};
 use crate::engine::kinds::FORMULA;
 use crate::engine::run::Method;
 use crate::engine::run::plan::{START, STEP_TOL, STEPS, TOL};
-use crate::engine::{KINDS, Kind, lab};
+use crate::engine::{KINDS, Kind, fit, lab};
 
 pub const FORMAT: i64 = 1;
 pub const PICKS: std::ops::RangeInclusive<usize> = 2..=8;
@@ -40,6 +40,9 @@ pub enum Holds {
     Options,
     Plot,
     Runs,
+    /// The word `fit`, which makes a plot that of a fit.
+    Fit,
+    FitRuns,
 }
 
 const fn key(name: &'static str, holds: Holds, about: &'static str) -> Key {
@@ -81,6 +84,9 @@ const PROBLEM: &[Key] = &[
 
 const PICK: Key = key("pick", Holds::Pick, "make it multiple choice, with this many options");
 
+const LABEL: Key = key("label", Holds::Prose, "its name in the legend");
+const FIT_RUNS: Key = key("runs", Holds::FitRuns, "the runs to compare; their keys override those around them");
+
 const CHOICE: &[Key] =
     &[key("options", Holds::Options, "the options"), key("many", Holds::Switch, "select all that are right")];
 
@@ -99,7 +105,7 @@ pub const SLOPE_AT: Field = Field { about: "where to draw the tangent, or the gr
 /// The keys of one of a plot's runs.
 pub fn run() -> Vec<Key> {
     let fields = Method::VARIANTS.iter().flat_map(|method| method.fields()).chain(&[START, STEPS, TOL, STEP_TOL]);
-    let mut keys = vec![key("kind", Holds::Method, "the method"), key("label", Holds::Prose, "its name in the legend")];
+    let mut keys = vec![key("kind", Holds::Method, "the method"), LABEL];
     for field in fields {
         if keys.iter().all(|key| key.name != field.name) {
             keys.push(field.into());
@@ -113,11 +119,21 @@ pub fn plot() -> Vec<Key> {
     [&own[..], &[key("runs", Holds::Runs, "the runs to draw; their keys override the plot's")], &run()].concat()
 }
 
+/// The keys of one of the runs of a fit's plot, or of an experiment.
+pub fn fit_run() -> Vec<Key> {
+    fit::FIELDS.iter().map(Key::from).chain([LABEL]).collect()
+}
+
+pub fn fit_plot() -> Vec<Key> {
+    [vec![key("kind", Holds::Fit, "draw a fit"), Key::from(&fit::picture::SHOW), FIT_RUNS], fit_run()].concat()
+}
+
 /// What a page's `kind` makes it.
 #[derive(Clone, Copy, Debug)]
 pub enum PageKind {
     Text,
     Lab,
+    Experiment,
     Choice,
     Formula,
     Engine(&'static Kind),
@@ -126,13 +142,14 @@ pub enum PageKind {
 impl PageKind {
     /// Those that have a name.
     pub fn all() -> impl Iterator<Item = Self> + Clone {
-        KINDS.iter().copied().map(Self::Engine).chain([Self::Choice, Self::Formula, Self::Lab])
+        KINDS.iter().copied().map(Self::Engine).chain([Self::Choice, Self::Formula, Self::Lab, Self::Experiment])
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Text => "text",
             Self::Lab => "lab",
+            Self::Experiment => "experiment",
             Self::Choice => "choice",
             Self::Formula => FORMULA.name,
             Self::Engine(kind) => kind.name,
@@ -143,6 +160,7 @@ impl PageKind {
         match self {
             Self::Text | Self::Choice => Vec::new(),
             Self::Lab => lab::FIELDS.iter().collect(),
+            Self::Experiment => fit::FIELDS.iter().chain([&fit::FULL]).collect(),
             Self::Formula => FORMULA.fields().collect(),
             Self::Engine(kind) => kind.fields().collect(),
         }
@@ -151,6 +169,7 @@ impl PageKind {
     pub fn keys(self) -> Vec<Key> {
         let own: &[&[Key]] = match self {
             Self::Text | Self::Lab => &[PAGE],
+            Self::Experiment => &[PAGE, &[FIT_RUNS]],
             Self::Choice => &[CHOICE, PAGE, PROBLEM],
             Self::Formula => &[PAGE, PROBLEM],
             Self::Engine(_) => &[PAGE, PROBLEM, &[PICK]],

@@ -9,6 +9,7 @@ use super::report::Fault;
 use super::source::{Source, Span, Written};
 use super::variants::Standard;
 use super::vary::Vary;
+use crate::engine::field::Field;
 use crate::engine::{Fields, KINDS, Kind, ProblemError};
 use crate::maths::Name;
 use crate::maths::notation::{Condition, Scope};
@@ -33,6 +34,8 @@ pub struct Page {
 pub(super) enum Content {
     Text,
     Lab,
+    /// Its runs.
+    Experiment(Picture),
     Problem(Box<Setting>),
 }
 
@@ -89,6 +92,14 @@ pub(super) struct Given {
 }
 
 impl Given {
+    /// Takes from `outer` those of these fields that are not given here.
+    pub fn inherit(&mut self, outer: &Self, fields: &[Field]) {
+        self.is_partial |= outer.is_partial;
+        for (name, value) in fields.iter().filter_map(|field| outer.values.get_key_value(field.name)) {
+            self.values.entry(name).or_insert_with(|| value.clone());
+        }
+    }
+
     pub fn fields(&self, scope: &Scope, rate_symbol: &Name) -> Fields {
         let mut fields: Fields = self.values.iter().map(|(name, value)| (*name, &value.text)).collect();
         (fields.scope, fields.rate_symbol) = (scope.clone(), rate_symbol.clone());
@@ -141,7 +152,14 @@ impl Page {
                 all.extend(options.iter().flat_map(|option| [&option.text, &option.why]));
             }
         }
-        all.extend(self.picture.iter().flat_map(|picture| &picture.runs).filter_map(|run| run.label.as_ref()));
+        let experiment = if let Content::Experiment(runs) = &self.content { Some(runs) } else { None };
+        all.extend(
+            self.picture
+                .iter()
+                .chain(experiment)
+                .flat_map(|picture| &picture.runs)
+                .filter_map(|run| run.label.as_ref()),
+        );
         all
     }
 }

@@ -6,18 +6,19 @@ use super::prose::{Known, Prose};
 use super::report::Fault;
 use crate::engine::field::F;
 use crate::engine::figure::{Figure, Mark};
-use crate::engine::run::plan::{START, STEPS};
+use crate::engine::fit::{self, BATCH, Experiment, SCALE};
+use crate::engine::run::plan::{START, STEPS, USUAL_STEPS};
 use crate::engine::run::{Method, Plan, Trace};
 use crate::engine::survey::survey;
 use crate::engine::{Class, Fields, Posed, ProblemError, position};
 use crate::maths::{Function, Number, point_text, subscript};
 
-const USUAL_STEPS: usize = 20;
-
 #[derive(Debug)]
 pub struct Picture {
     pub given: Given,
     pub runs: Vec<Run>,
+    /// Whether the runs fit data, rather than descend a formula.
+    pub is_fit: bool,
 }
 
 #[derive(Debug)]
@@ -30,22 +31,52 @@ pub struct Run {
 
 impl Picture {
     pub fn figure(&self, known: &Known) -> Result<Figure, Fault> {
-        let fields = |given: &Given| given.fields(&known.fields.scope, &known.fields.rate_symbol);
-        let mut figure = backdrop(&fields(&self.given), self.runs.is_empty())
-            .map_err(|error| self.given.fault(error, known.source))?;
-        let plan = |run: &Run| {
-            let fields = fields(&run.given);
-            let start = fields.point_of(&START, &figure.f);
-            start
-                .and_then(|start| Plan::read(run.method, &fields, start, Some(USUAL_STEPS)))
-                .map_err(|error| run.given.fault(error, known.source))
-        };
-        let plans: Vec<_> = self.runs.iter().map(plan).collect::<Result<_, _>>()?;
-        for ((run, plan), automatic) in self.runs.iter().zip(&plans).zip(labels(&plans, known.fields)) {
-            let label = run.label.as_ref().map_or(Ok(automatic), |label| label.plain(known))?;
-            figure.paths.push(Trace::of(&figure.f, plan).path(label));
+        let (fields, fault) = (known.fields_of(&self.given), |error| self.given.fault(error, known.source));
+        if self.is_fit {
+            return fit::picture::compare(&fields, &self.fits(known)?).map_err(fault);
         }
+        let mut figure = backdrop(&fields, self.runs.is_empty()).map_err(fault)?;
+        let plan = |run: &Run, fields: &Fields| {
+            Plan::read(run.method, fields, fields.point_of(&START, &figure.f)?, Some(USUAL_STEPS))
+        };
+        let runs = self.labelled(known, plan)?;
+        figure.paths = runs.into_iter().map(|(label, (plan, _))| Trace::of(&figure.f, &plan).path(label)).collect();
         Ok(figure)
+    }
+
+    pub fn experiment(&self, known: &Known) -> Result<Experiment, Fault> {
+        Experiment::new(self.fits(known)?).map_err(|error| self.given.fault(error, known.source))
+    }
+
+    fn fits(&self, known: &Known) -> Result<Vec<(String, Fields)>, Fault> {
+        let runs = self.labelled(known, |_, fields| Ok(fit::picture::read_run(fields)?.1))?;
+        Ok(runs.into_iter().map(|(label, (_, fields))| (label, fields)).collect())
+    }
+
+    /// Each run as `plan` reads it, with its name.
+    fn labelled(
+        &self,
+        known: &Known,
+        plan: impl Fn(&Run, &Fields) -> Posed<Plan>,
+    ) -> Result<Vec<(String, Read)>, Fault> {
+        let read = |run: &Run| {
+            let fields = known.fields_of(&run.given);
+            plan(run, &fields).map(|plan| (plan, fields)).map_err(|error| run.given.fault(error, known.source))
+        };
+        let read: Vec<_> = self.runs.iter().map(read).collect::<Result<_, _>>()?;
+        let name =
+            |(run, automatic): (&Run, String)| run.label.as_ref().map_or(Ok(automatic), |label| label.plain(known));
+        let names: Vec<_> = self.runs.iter().zip(labels(&read)).map(name).collect::<Result<_, _>>()?;
+        Ok(names.into_iter().zip(read).collect())
+    }
+}
+
+/// A run's plan, and the fields that it was read from.
+type Read = (Plan, Fields);
+
+impl Known<'_> {
+    fn fields_of(&self, given: &Given) -> Fields {
+        given.fields(&self.fields.scope, &self.fields.rate_symbol)
     }
 }
 
@@ -98,19 +129,21 @@ fn flat_points(f: &Function, region: Option<&[[Number; 2]]>) -> Posed<Vec<Mark>>
 }
 
 /// Something that may differ between runs, in words.
-type Trait<'a> = &'a dyn Fn(&Plan) -> Option<String>;
+type Trait<'a> = &'a dyn Fn(&Read) -> Option<String>;
 
 /// Names each run by what sets it apart from the others.
-fn labels(plans: &[Plan], fields: &Fields) -> Vec<String> {
+fn labels(plans: &[Read]) -> Vec<String> {
     let has = |plan: &Plan, field| plan.method.field(field).is_some();
-    let traits: [Trait; 7] = [
-        &|plan| Some(plan.method.to_string().replace('-', " ")),
-        &|plan| has(plan, "rate").then(|| format!("{} = {}", fields.rate_symbol, plan.rate.0)),
-        &|plan| has(plan, "beta").then(|| format!("β = {}", plan.beta.0)),
-        &|plan| Some(format!("from {}", point_text(&plan.start))),
-        &|plan| Some(format!("shrink {}", plan.backtracking?.shrink)),
-        &|plan| Some(format!("armijo {}", plan.backtracking?.armijo)),
-        &|plan| Some(format!("{} {}", plan.steps, STEPS.name)),
+    let traits: [Trait; 9] = [
+        &|(_, fields)| Some(fields.get(BATCH.name).map_or_else(|| "all rows".into(), |size| format!("batch {size}"))),
+        &|(_, fields)| Some(if fields.switch(&SCALE).ok()? { "scaled" } else { "unscaled" }.into()),
+        &|(plan, _)| Some(plan.method.to_string().replace('-', " ")),
+        &|(plan, fields)| has(plan, "rate").then(|| format!("{} = {}", fields.rate_symbol, plan.rate.0)),
+        &|(plan, _)| has(plan, "beta").then(|| format!("β = {}", plan.beta.0)),
+        &|(plan, _)| Some(format!("from {}", point_text(&plan.start))),
+        &|(plan, _)| Some(format!("shrink {}", plan.backtracking?.shrink)),
+        &|(plan, _)| Some(format!("armijo {}", plan.backtracking?.armijo)),
+        &|(plan, _)| Some(format!("{} {}", plan.steps, STEPS.name)),
     ];
     let mut labels = vec![Vec::new(); plans.len()];
     for describe in traits {

@@ -5,6 +5,7 @@ use strum::VariantNames;
 
 use super::keys::{self, FORMAT, Holds, Key, PICKS, PageKind};
 use crate::engine::field::{Need, Shape};
+use crate::engine::kinds::FIT;
 use crate::engine::run::Method;
 
 pub fn schema() -> Value {
@@ -28,6 +29,8 @@ pub fn schema() -> Value {
         },
         "option": object(keys::OPTION, &["text", "why"]),
         "plot": object(&keys::plot(), &[]),
+        "fit-plot": object(&keys::fit_plot(), &["kind"]),
+        "fit-run": object(&keys::fit_run(), &[]),
         "run": object(&keys::run(), &[]),
     });
     schema
@@ -51,7 +54,7 @@ fn page(kind: PageKind) -> Value {
             property["default"] = json!(text);
         }
     }
-    if !matches!(kind, PageKind::Text | PageKind::Lab) {
+    if !matches!(kind, PageKind::Text | PageKind::Lab | PageKind::Experiment) {
         page["if"] = json!({ "required": ["example"], "properties": { "example": { "const": true } } });
         page["else"] = json!({ "required": ["id"] });
     }
@@ -87,7 +90,13 @@ fn value(holds: Holds) -> Value {
         Holds::Vary => json!({ "type": "object", "additionalProperties": one_or_more(&defined("value")) }),
         Holds::Pages => json!({ "type": "array", "items": defined("page"), "minItems": 1 }),
         Holds::Options => json!({ "type": "array", "items": defined("option"), "minItems": 2 }),
-        Holds::Plot => defined("plot"),
+        Holds::Plot => json!({
+            "if": { "required": ["kind"], "properties": { "kind": value(Holds::Fit) } },
+            "then": defined("fit-plot"),
+            "else": defined("plot"),
+        }),
+        Holds::Fit => json!({ "const": FIT.name }),
+        Holds::FitRuns => one_or_more(&defined("fit-run")),
         Holds::Runs => one_or_more(&defined("run")),
         Holds::Prose | Holds::Field(Shape::Number) => defined("value"),
         Holds::Field(Shape::Count(most)) => json!({ "type": ["integer", "string"], "minimum": 0, "maximum": most }),

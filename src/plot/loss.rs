@@ -35,16 +35,28 @@ pub struct Loss<'a> {
     name: &'a str,
     least: Option<f64>,
     last_step: usize,
+    unit: &'a str,
+    span: usize,
 }
 
 impl<'a> Loss<'a> {
     pub fn new(series: &'a [Series<'a>], palette: Palette) -> Self {
-        Self { series, palette, name: "f", least: None, last_step: usize::MAX }
+        Self { series, palette, name: "f", least: None, last_step: usize::MAX, unit: "step", span: 0 }
     }
 
     /// What the values are, if not f.
     pub fn named(self, name: &'a str) -> Self {
         Self { name, ..self }
+    }
+
+    /// What there is one value for, if not each step.
+    pub fn per(self, unit: &'a str) -> Self {
+        Self { unit, ..self }
+    }
+
+    /// Leaves room for this many steps, for series that are still growing.
+    pub fn spanning(self, span: usize) -> Self {
+        Self { span, ..self }
     }
 
     /// Plots the height above a known minimum, which gives negative values a log axis too.
@@ -85,13 +97,13 @@ impl<'a> Loss<'a> {
 
 impl Widget for Loss<'_> {
     fn render(self, area: Rect, buffer: &mut Buffer) {
-        let longest = self.series.iter().map(|series| series.values.len()).max().unwrap_or(0);
+        let longest = self.series.iter().map(|series| series.values.len()).fold(self.span + 1, usize::max);
         // The axis grows in jumps as steps are revealed, so that the early ones are not lost in a long run.
         let longest = longest.min((round_step(self.last_step.max(10) as f64) as usize).saturating_add(1));
         let steps = Extent::new(0.0, longest.saturating_sub(1).max(1) as f64);
         let (y, base) = self.y_axis();
         let scale = y.scale;
-        let mut axes = Axes::new(Axis { name: "step".into(), extent: steps, scale: Scale::Count }, y);
+        let mut axes = Axes::new(Axis { name: self.unit.into(), extent: steps, scale: Scale::Count }, y);
         let named = self.series.iter().enumerate().filter(|(_, each)| self.series.len() > 1 && !each.label.is_empty());
         axes.legend = named.map(|(i, each)| Key::new(self.palette.marker(i), each.label, Ink::Series(i))).collect();
         let Some(mut canvas) = axes.draw(area, buffer, self.palette) else { return };

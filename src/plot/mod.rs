@@ -7,6 +7,7 @@ mod axes;
 mod canvas;
 mod contour;
 mod curve;
+mod data;
 mod framing;
 mod loss;
 mod marks;

@@ -4,11 +4,12 @@ use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::widgets::{StatefulWidget, Widget};
 
+use super::data::DataPlot;
 use super::trail::{CLOSE_SPACING, Trail, thinned};
 use super::{
     Axes, Axis, Canvas, Extent, Ink, Key, Loss, Palette, Series, Stroke, Viewport, contour, curve, frame, marks,
 };
-use crate::engine::figure::{Figure, Mark, Path};
+use crate::engine::figure::{Figure, Mark, Path, Scene};
 use crate::maths::{Function, subscript};
 
 /// Past this, equal units would leave the story a sliver of the map.
@@ -92,6 +93,16 @@ impl<'a> Plot<'a> {
         curve::heights(self.figure.f.tape(), across, story.filter_map(|point| point.first().copied()))
     }
 
+    fn draw_landscape(&self, area: Rect, buffer: &mut Buffer, state: &mut PlotState) {
+        if let Some(blank) = self.axes().and_then(|axes| axes.draw(area, buffer, self.palette)) {
+            let mut canvas = state.backdrop(&self.figure.f, blank);
+            self.draw_story(&mut canvas);
+            canvas.render(buffer);
+        } else {
+            state.backdrop = None;
+        }
+    }
+
     fn draw_story(&self, canvas: &mut Canvas) {
         let Figure { f, paths, marks, .. } = self.figure;
         let is_curve = f.dimension() == 1;
@@ -145,16 +156,16 @@ impl StatefulWidget for Plot<'_> {
     type State = PlotState;
 
     fn render(self, area: Rect, buffer: &mut Buffer, state: &mut PlotState) {
-        if self.figure.f.dimension() > 2 {
-            let series: Vec<_> = self.figure.paths.iter().map(Series::from).collect();
-            state.backdrop = None;
-            Loss::new(&series, self.palette).up_to(self.last_step).render(area, buffer);
-        } else if let Some(blank) = self.axes().and_then(|axes| axes.draw(area, buffer, self.palette)) {
-            let mut canvas = state.backdrop(&self.figure.f, blank);
-            self.draw_story(&mut canvas);
-            canvas.render(buffer);
-        } else {
-            state.backdrop = None;
+        let data = DataPlot { figure: self.figure, palette: self.palette, last_step: self.last_step };
+        let series: Vec<_> = self.figure.paths.iter().map(Series::from).collect();
+        let loss = Loss::new(&series, self.palette).up_to(self.last_step);
+        match &self.figure.scene {
+            Scene::Landscape if self.figure.f.dimension() <= 2 => return self.draw_landscape(area, buffer, state),
+            Scene::Landscape => loss.render(area, buffer),
+            Scene::Loss { unit, least } => loss.per(unit).above(*least).render(area, buffer),
+            Scene::Scatter(points) => data.scatter(points, area, buffer),
+            Scene::Classes(points) => data.classes(points, area, buffer),
         }
+        state.backdrop = None;
     }
 }

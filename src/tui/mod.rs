@@ -7,6 +7,7 @@ mod app;
 mod chrome;
 mod context;
 mod events;
+mod experiment;
 mod field;
 mod help;
 mod home;
@@ -27,6 +28,7 @@ pub mod work;
 
 pub use app::App;
 pub use context::{Clock, Context};
+pub use experiment::ExperimentScreen;
 pub use field::TextField;
 pub use home::Home;
 pub use key::Key;

@@ -15,9 +15,13 @@ pub(super) struct Batches {
 }
 
 impl Batches {
+    pub fn per_pass(self) -> usize {
+        self.rows.div_ceil(self.size)
+    }
+
     /// The pass through the data that a step belongs to, and its places in that pass's order. The last may be short.
     pub fn of_step(self, step: usize) -> (usize, Range<usize>) {
-        let per_pass = self.rows.div_ceil(self.size);
+        let per_pass = self.per_pass();
         let first = step % per_pass * self.size;
         (step / per_pass, first..self.rows.min(first + self.size))
     }

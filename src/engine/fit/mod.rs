@@ -1,6 +1,7 @@
 //! A loss over data, as one more thing for the methods to minimise.
 
 mod batches;
+mod experiment;
 mod loss;
 mod objective;
 pub mod picture;
@@ -14,10 +15,11 @@ mod working;
 use std::sync::{Arc, OnceLock};
 
 use batches::Batches;
+pub use experiment::{Experiment, FULL, Size};
 use loss::Loss;
 use objective::FitObjective;
 use random::Random;
-pub use read::{FIELDS, METHOD, RANDOM};
+pub use read::{BATCH, DATA, FIELDS, METHOD, RANDOM, SCALE};
 use scaling::Scaling;
 use table::{Entry, Table};
 
@@ -63,7 +65,7 @@ impl Fit {
     }
 
     /// Uses the same copy of the data as `other`, if they would draw the same.
-    pub fn share_data(&mut self, other: &Self) {
+    fn share_data(&mut self, other: &Self) {
         if let (Data::Random(own, drawn), Data::Random(random, shared)) = (&mut self.data, &other.data)
             && own == random
         {

@@ -7,6 +7,7 @@ use super::scaling::Standard;
 use super::{Fit, Loss, METHOD, Table};
 use crate::engine::field::{Field, Shape};
 use crate::engine::figure::{Figure, Mark, Path, Scene};
+use crate::engine::run::plan::{STEPS, USUAL_STEPS};
 use crate::engine::run::{Method, Plan, Subject};
 use crate::engine::{Fields, Posed, ProblemError, position};
 use crate::maths::{Builtin, Expr, Function, Name, Number};
@@ -22,6 +23,8 @@ pub(super) enum View {
     Data,
     Weights,
     Loss,
+    /// The loss after each pass through the data, which is the fair measure of a batch size.
+    Passes,
 }
 
 /// Reads one of several runs that are compared. A setting that they share is passed over by a method that has no use for it.
@@ -30,7 +33,7 @@ pub fn read_run(fields: &Fields) -> Posed<(Fit, Plan)> {
     for field in TUNING.iter().filter(|field| method.field(field.name).is_none()) {
         own.remove(field.name);
     }
-    Fit::read(&own, None)
+    Fit::read(&own, Some(USUAL_STEPS))
 }
 
 /// One picture of these labelled runs, on the data and in the units of the first. With none, it shows `plot`'s data alone.
@@ -38,31 +41,46 @@ pub fn compare(plot: &Fields, runs: &[(String, Fields)]) -> Posed<Figure> {
     let mut fits = runs.iter().map(|(_, fields)| read_run(fields)).collect::<Posed<Vec<_>>>()?;
     let work = |(fit, plan): &(Fit, Plan)| (fit.rows() * fit.weights()).saturating_mul(plan.steps + 1);
     if fits.iter().map(work).fold(0, usize::saturating_add) > MOST_WORK {
-        let error = ProblemError::new("steps", "these runs are too large to draw while the reader waits");
+        let error = ProblemError::new(STEPS.name, "these runs are too large to draw while the reader waits");
         return Err(error.help("take fewer steps or less data, or make the page an experiment"));
     }
     if fits.is_empty() {
         let mut still = plot.clone();
         still.set(METHOD.name, Method::ExactSearch.to_string());
-        still.set("steps", "0");
+        still.set(STEPS.name, "0");
         fits.push(read_run(&still)?);
     }
     let first = &fits[0].0;
     let view = plot.optional(&SHOW, Fields::word)?.unwrap_or_else(|| first.usual_view());
     let path = |((label, _), (fit, plan)): (&(String, Fields), &(Fit, Plan))| {
         let mut trace = fit.trace(plan, &())?;
-        if view != View::Loss {
+        if matches!(view, View::Data | View::Weights) {
             if fit.weights() != first.weights() {
                 return Err(ProblemError::new(SHOW.name, "these runs differ in their weights").help("show their loss"));
             }
             fit.scaling.iter().for_each(|scaling| trace.convert(|v| scaling.unscaled(v)));
             first.scaling.iter().for_each(|scaling| trace.convert(|w| scaling.scaled(w)));
         }
-        Ok(trace.path(label))
+        let mut path = trace.path(label);
+        if let (View::Passes, Some(batches)) = (view, fit.batches) {
+            path.values = path.values.into_iter().step_by(batches.per_pass()).collect();
+        }
+        Ok(path)
     };
     let mut figure = first.picture(view, runs.iter().zip(&fits).map(path).collect::<Posed<_>>()?)?;
-    if let ([best], View::Weights) = (first.minima(), view) {
-        figure.marks.push(Mark::Point { at: position(best), label: "best".into() });
+    if view == View::Data {
+        figure.keep_in_view = figure.paths.iter().filter_map(|path| path.points.last().cloned()).collect();
+    }
+    match (&mut figure.scene, first.minima()) {
+        (Scene::Landscape, [best]) => {
+            figure.marks.push(Mark::Critical { at: position(best), class: None, label: String::new(), lowest: true });
+        }
+        (Scene::Loss { least, .. }, [best]) => {
+            let own = first.value_at(best);
+            let agrees = |fit: &Fit| matches!(fit.minima(), [best] if fit.value_at(best).same(own));
+            *least = fits.iter().all(|(fit, _)| agrees(fit)).then(|| own.value());
+        }
+        _ => {}
     }
     Ok(figure)
 }
@@ -93,7 +111,10 @@ impl Fit {
             (View::Data, _) => return Err(refuse("one feature, or two and the logistic loss")),
             (View::Weights, Some(_)) if self.weights() <= 2 => (self.formula()?.clone(), Scene::Landscape),
             (View::Weights, _) => return Err(refuse("one weight or two")),
-            (View::Loss, _) => (Function::new(0.into(), vec![Name::new("w")])?, Scene::Loss),
+            (View::Loss | View::Passes, _) => {
+                let unit = if view == View::Passes { "pass" } else { "step" };
+                (Function::new(0.into(), vec![Name::new("w")])?, Scene::Loss { unit, least: None })
+            }
         };
         Ok(Figure { paths, scene, ..Figure::of(&f) })
     }

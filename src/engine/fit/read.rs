@@ -24,15 +24,18 @@ pub const RANDOM: Field =
     Field::new("random", Shape::Text, "rows and columns of random data, instead of x and y", "1200x500").optional();
 const SEED: Field = Field::new("seed", Shape::Count(u32::MAX as usize), "which random data to draw", "7").or("0");
 const INTERCEPT: Field = Field::new("intercept", Shape::Switch, "add a first column of ones", "true").optional();
-const SCALE: Field = Field::new("scale", Shape::Switch, "standardise the features", "true").optional();
+pub const SCALE: Field = Field::new("scale", Shape::Switch, "standardise the features", "true").optional();
 const RIDGE: Field = Field::new("ridge", Shape::Number, "the λ of a penalty (λ/2)‖w‖²", "0.1").or("0");
 pub const METHOD: Field = Field::new("method", Shape::Word(Method::VARIANTS), "how to step", "newton").or("descent");
-const BATCH: Field = Field::new("batch", Shape::Count(MOST_ROWS), "the rows a step uses; 1 is SGD", "1").optional();
+pub const BATCH: Field = Field::new("batch", Shape::Count(MOST_ROWS), "the rows a step uses; 1 is SGD", "1").optional();
 const WEIGHTS: Field = Field { about: "the starting weights, if not zero", example: "(0, 1)", ..START.optional() };
 
 /// Each belongs to some of the methods, which also say what it is when it is left out.
 pub(super) const TUNING: [Field; 5] =
     [RATE.optional(), BETA.optional(), FIRST.optional(), SHRINK.optional(), ARMIJO.optional()];
+
+/// Those that say what is minimised.
+pub const DATA: [Field; 8] = [LOSS, X, Y, RANDOM, SEED, INTERCEPT, SCALE, RIDGE];
 
 pub const FIELDS: &[Field] = &[
     LOSS, X, Y, RANDOM, SEED, INTERCEPT, SCALE, RIDGE, METHOD, BATCH, WEIGHTS, TUNING[0], TUNING[1], TUNING[2],

@@ -214,14 +214,15 @@ impl<'a> Ending<'a> {
             ));
         };
         let form = Form::Vector(self.run.subject.variables().to_vec());
-        let step = Step::new("minimum", "x*", form, Value::vector(minimum))
-            .advice("The minimum x* is where the gradient is zero.");
+        let best = format!("{}*", self.words.letter().0);
+        let step = Step::new("minimum", &best, form, Value::vector(minimum))
+            .advice(format!("The minimum {best} is where the gradient is zero."));
         let minimum = sheet.numbers(step.working(format!("the solution of {} = 0", self.run.subject.gradient_text())));
-        sheet.draw(Mark::Point { at: position(minimum.as_slice()), label: "x*".into() });
+        sheet.draw(Mark::Point { at: position(minimum.as_slice()), label: best.clone() });
         let gap = DVector::from_row_slice(&self.point) - minimum.column(0);
         let target = if gap.len() == 1 { minimum[0].operand() } else { point_text(minimum.as_slice()) };
         let step = Step::new("distance", "distance", Form::NUMBER, norm(&gap))
-            .formula(self.words.length(&format!("{} − x*", self.name())))
+            .formula(self.words.length(&format!("{} − {best}", self.name())))
             .working(self.words.length(&format!("{} − {target}", tuple(&self.point))));
         sheet.write(step);
         Ok(())

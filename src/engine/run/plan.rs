@@ -10,6 +10,9 @@ pub const STEP_LIMIT: usize = 1_000_000;
 /// The cap on a run that stops by a tolerance, unless `steps` gives one.
 pub const DEFAULT_CAP: usize = 10_000;
 
+/// The length of a run that is only drawn, unless `steps` gives one.
+pub const USUAL_STEPS: usize = 20;
+
 pub const START: Field = Field::new("start", Shape::List, "the starting point", "3");
 pub const STEPS: Field = Field::new("steps", Shape::Count(STEP_LIMIT), "the number of steps", "2").optional();
 pub const TOL: Field = Field::new("tol", Shape::Number, "stop when ‖∇f‖ is this small", "1e-6").optional();

@@ -54,7 +54,8 @@ impl Wording<'_> {
         for (row, (value, steepness)) in trace.values.iter().zip(&trace.gradient_norms).enumerate() {
             if is_shown(row, length, manner) {
                 let rate = trace.rates.get(row).filter(|_| self.plan.finds_rate());
-                let numbers = [value, steepness].into_iter().chain(rate).map(|x| Number::rounded(*x).marked());
+                let rate = rate.map(|rate| Number::rounded(*rate).tidy());
+                let numbers = [*value, *steepness].map(Number::rounded).into_iter().chain(rate).map(Number::marked);
                 // The table holds the answer, so it waits for the step that gives that.
                 sheet.row(1, [row.to_string()].into_iter().chain(numbers).map(Cell::Text).collect());
             } else if is_shown(row - 1, length, manner) {

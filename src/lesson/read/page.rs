@@ -28,6 +28,7 @@ impl Reader {
             }
             PageKind::Text => Some(Content::Text),
             PageKind::Lab => Some(Content::Lab),
+            PageKind::Experiment => self.experiment(&table, given.clone()).map(Content::Experiment),
             _ => self
                 .setting(kind, &table, vary.as_ref().map(|vary| &vary.names[..]))
                 .map(Box::new)

@@ -5,9 +5,11 @@ use strum::VariantNames;
 use super::Reader;
 use super::table::{Node, Table, every, one_or_more};
 use crate::engine::field::{F, VARS};
+use crate::engine::fit;
+use crate::engine::kinds::FIT;
 use crate::engine::run::Method;
 use crate::engine::run::plan::START;
-use crate::lesson::keys;
+use crate::lesson::keys::{self, Key};
 use crate::lesson::page::Given;
 use crate::lesson::picture::{Picture, Run};
 use crate::lesson::report::Fault;
@@ -17,46 +19,79 @@ const MOST_RUNS: usize = 12;
 impl Reader {
     /// Without an `f` of its own, a plot takes that of its `page`.
     pub(super) fn picture(&mut self, node: &Node, page: &Given) -> Option<Picture> {
+        if node.get_ref().get("kind").and_then(|kind| kind.get_ref().as_str()) == Some(FIT.name) {
+            return self.fit_picture(node, page);
+        }
         let plot = self.table(node, "a plot", &keys::plot())?;
         let mut given = self.given(&plot);
         if plot.get(F.name).is_none() {
-            given.is_partial |= page.is_partial;
-            for name in [F.name, VARS.name] {
-                given.values.extend(page.values.get(name).map(|value| (name, value.clone())));
-            }
+            given.inherit(page, &[F, VARS]);
         }
-        let runs = match plot.get("runs") {
+        let is_run = keys::run().iter().any(|key| key.name != START.name && plot.get(key.name).is_some());
+        let runs = self.runs(&plot, &given, (&keys::run(), "kind"), is_run)?;
+        Some(Picture { given, runs, is_fit: false })
+    }
+
+    /// Without data of its own, it takes that of its `page`.
+    fn fit_picture(&mut self, node: &Node, page: &Given) -> Option<Picture> {
+        let plot = self.table(node, "a fit's plot", &keys::fit_plot())?;
+        let mut given = self.given(&plot);
+        if plot.get("x").or(plot.get(fit::RANDOM.name)).is_none() {
+            given.inherit(page, &fit::DATA);
+        }
+        let is_about_run = |name: &&str| fit::DATA.iter().all(|field| field.name != *name);
+        let is_run =
+            fit::FIELDS.iter().map(|field| field.name).filter(is_about_run).any(|name| plot.get(name).is_some());
+        let runs = self.runs(&plot, &given, (&keys::fit_run(), fit::METHOD.name), is_run)?;
+        Some(Picture { given, runs, is_fit: true })
+    }
+
+    pub(super) fn experiment(&mut self, page: &Table, given: Given) -> Option<Picture> {
+        let runs = self.runs(page, &given, (&keys::fit_run(), fit::METHOD.name), true)?;
+        if runs.is_empty() {
+            return self.refuse(Fault::new(page.span.clone(), "an experiment needs at least one run"));
+        }
+        Some(Picture { given, runs, is_fit: true })
+    }
+
+    /// A table's `runs`, which have these `keys` and name their method by `method_key`. Without them it may itself be a run.
+    fn runs(
+        &mut self,
+        table: &Table,
+        given: &Given,
+        (keys, method_key): (&[Key], &str),
+        is_run: bool,
+    ) -> Option<Vec<Run>> {
+        let runs = match table.get("runs") {
             Some(runs) if one_or_more(runs).len() > MOST_RUNS => {
                 return self.refuse(Fault::new(runs.span(), format!("a plot can show at most {MOST_RUNS} runs")));
             }
             Some(runs) => every(one_or_more(runs).iter().map(|node| {
-                let run = self.table(node, "a run", &keys::run())?;
-                self.run(&run, &plot, &given)
+                let run = self.table(node, "a run", keys)?;
+                self.run(&run, table, given, method_key)
             }))?,
-            None if keys::run().iter().any(|key| key.name != START.name && plot.get(key.name).is_some()) => {
-                vec![self.run(&plot, &plot, &given)?]
-            }
+            None if is_run => vec![self.run(table, table, given, method_key)?],
             None => Vec::new(),
         };
-        self.all_are_used(&given, &runs.iter().map(|run| run.method).collect::<Vec<_>>())?;
-        (!given.is_partial).then_some(Picture { given, runs })
+        self.all_are_used(given, &runs.iter().map(|run| run.method).collect::<Vec<_>>(), method_key)?;
+        (!given.is_partial).then_some(runs)
     }
 
-    fn run(&mut self, run: &Table, plot: &Table, shared: &Given) -> Option<Run> {
+    fn run(&mut self, run: &Table, plot: &Table, shared: &Given, method_key: &str) -> Option<Run> {
         let inherited = |name| run.get(name).or_else(|| plot.get(name));
-        let method = match inherited("kind") {
+        let method = match inherited(method_key) {
             Some(node) => self.word(node, "a method", Method::VARIANTS)?.parse().ok()?,
             None => Method::Descent,
         };
         let label = inherited("label").and_then(|node| self.prose(node));
         let own = self.given(run);
-        self.all_are_used(&own, &[method])?;
+        self.all_are_used(&own, &[method], method_key)?;
         let values = shared.values.clone().into_iter().chain(own.values).collect();
         (!own.is_partial).then_some(Run { method, label, given: Given { values, ..own } })
     }
 
     /// A `beta` that no run reads means that a `kind` was forgotten.
-    fn all_are_used(&mut self, given: &Given, methods: &[Method]) -> Option<()> {
+    fn all_are_used(&mut self, given: &Given, methods: &[Method], method_key: &str) -> Option<()> {
         let reads = |methods: &[Method], name| methods.iter().any(|method| method.field(name).is_some());
         let all = <Method as strum::VariantArray>::VARIANTS;
         let Some((name, value)) = given.values.iter().find(|(name, _)| reads(all, name) && !reads(methods, name))
@@ -65,6 +100,6 @@ impl Reader {
         };
         let users: Vec<_> = all.iter().filter(|method| method.field(name).is_some()).map(Method::to_string).collect();
         let fault = Fault::new(value.span.clone(), format!("no run here uses `{name}`"));
-        self.refuse(fault.help(format!("remove it, or set `kind` to {}", users.join(" or "))))
+        self.refuse(fault.help(format!("remove it, or set `{method_key}` to {}", users.join(" or "))))
     }
 }

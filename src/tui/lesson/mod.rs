@@ -15,7 +15,7 @@ use ratatui::layout::Rect;
 use watch::Watch;
 
 use super::work::{Content, Reading, Reveal, Stage, Work, Worksheet};
-use super::{Context, Flow, Header, Key, Keys, Lab, Screen, Scroll, TextField};
+use super::{Context, Flow, Header, Key, Keys, Screen, Scroll, TextField};
 use crate::lesson::Lesson;
 use crate::study::Place;
 use crate::view::{Line, Role};
@@ -30,7 +30,7 @@ pub enum Action {
     Turn(usize),
     Redraw,
     ShowKey,
-    OpenLab,
+    OpenDoor,
     Work(Work),
     Reveal(Reveal),
     Scroll(Scroll),
@@ -97,8 +97,8 @@ impl LessonScreen {
     fn page_keys(&self, page: &OpenPage) -> Keys<Action> {
         let onward = if page.has_more_asks() { "next part" } else { "next page" };
         let keys = match &page.showing {
-            Showing::Text { lab: Some(_), .. } => {
-                Keys::new().key(Key::ENTER, Action::OpenLab, "open the lab").key(Key::RIGHT, Action::Onward, onward)
+            Showing::Text { door: Some(door), .. } => {
+                Keys::new().key(Key::ENTER, Action::OpenDoor, door.key_label()).key(Key::RIGHT, Action::Onward, onward)
             }
             _ if page.is_finished() => {
                 Keys::new().key(Key::ENTER, Action::Onward, onward).or(Key::SPACE).or(Key::RIGHT)
@@ -194,8 +194,8 @@ impl Screen for LessonScreen {
                 self.is_trial = true;
                 return Flow::push(Reading::key(sheet.item()));
             }
-            (Action::OpenLab, Showing::Text { lab: Some(setup), .. }) => {
-                return Flow::push(Lab::new((**setup).clone()));
+            (Action::OpenDoor, Showing::Text { door: Some(door), .. }) => {
+                return door.open();
             }
             (Action::Work(work), Showing::Exercise(sheet)) => {
                 sheet.record.take_if(|_| self.is_trial);

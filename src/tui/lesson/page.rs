@@ -6,11 +6,12 @@ use ratatui::Frame;
 use ratatui::layout::Rect;
 
 use crate::engine::figure::Figure;
+use crate::engine::fit::Experiment;
 use crate::engine::lab::Setup;
 use crate::lesson::{Body, Drawn, Item, Lesson, Report};
 use crate::study::{Place, Source, Try};
-use crate::tui::Context;
 use crate::tui::work::{Content, Stage, Walkthrough, Worksheet};
+use crate::tui::{Context, ExperimentScreen, Flow, Lab};
 use crate::view::{Line, Role, markdown, report_lines};
 
 pub(super) struct OpenPage {
@@ -23,10 +24,10 @@ pub(super) struct OpenPage {
 }
 
 pub(super) enum Showing {
-    /// With `lab`, Enter opens the lab on that.
+    /// With a `door`, Enter goes through that.
     Text {
         text: String,
-        lab: Option<Box<Setup>>,
+        door: Option<Door>,
         stage: Stage,
     },
     Example(Walkthrough),
@@ -35,6 +36,30 @@ pub(super) enum Showing {
         report: Report,
         stage: Stage,
     },
+}
+
+/// A screen that a page leads to.
+pub(super) enum Door {
+    Lab(Box<Setup>),
+    Experiment(Experiment),
+}
+
+impl Door {
+    pub fn open(&self) -> Flow {
+        match self {
+            Self::Lab(setup) => Flow::push(Lab::new((**setup).clone())),
+            Self::Experiment(experiment) => Flow::push(ExperimentScreen::new(experiment.clone())),
+        }
+    }
+
+    pub fn key_label(&self) -> &'static str {
+        if matches!(self, Self::Lab(_)) { "open the lab" } else { "run it" }
+    }
+
+    fn invitation(&self) -> Line {
+        let what = if matches!(self, Self::Lab(_)) { "try it in the lab" } else { "run the experiment" };
+        Role::Accent.line(format_args!("▸ Press enter to {what}."))
+    }
 }
 
 impl OpenPage {
@@ -53,15 +78,16 @@ impl OpenPage {
                 };
             }
         };
-        let (is_example, lab, items) = match body {
+        let (is_example, door, items) = match body {
             Body::Text => (false, None, Vec::new()),
-            Body::Lab(fields) => (false, Setup::read(&fields).ok().map(Box::new), Vec::new()),
+            Body::Lab(fields) => (false, Setup::read(&fields).ok().map(Box::new).map(Door::Lab), Vec::new()),
+            Body::Experiment(experiment) => (false, Some(Door::Experiment(experiment)), Vec::new()),
             Body::Example(items) => (true, None, items),
             Body::Exercise(items) => (false, None, items),
         };
         let mut open = Self {
             seed,
-            showing: Showing::Text { text: text.clone(), lab, stage },
+            showing: Showing::Text { text: text.clone(), door, stage },
             place,
             waiting: items.into(),
             figure,
@@ -100,9 +126,8 @@ impl OpenPage {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let charset = cx.theme.charset;
         match &mut self.showing {
-            Showing::Text { text, lab, stage } => {
-                let invitation =
-                    lab.iter().flat_map(|_| [Line::new(), Role::Accent.line("▸ Press enter to try it in the lab.")]);
+            Showing::Text { text, door, stage } => {
+                let invitation = door.iter().flat_map(|door| [Line::new(), door.invitation()]);
                 let lines = |width| markdown(text, width, charset).into_iter().chain(invitation.clone()).collect();
                 stage.draw(frame, area, &Content::new(&lines, self.figure.as_ref()), cx.theme);
             }
