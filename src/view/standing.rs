@@ -7,6 +7,7 @@ use crate::study::{Progress, SkillStanding, Syllabus, days_until};
 
 /// From this mastery a skill is shown as firm.
 const FIRM: f64 = 0.7;
+const MOST_DOTS: usize = 24;
 const METER: usize = 10;
 const WIDEST_TITLE: usize = 40;
 const WIDEST_DUE: usize = 18;
@@ -25,6 +26,13 @@ pub fn percent(share: f64) -> String {
 
 pub fn mastery(share: f64, charset: Charset) -> Line {
     meter(share, METER, charset).plain(format_args!(" {:>4}", percent(share)))
+}
+
+/// A dot for each page or question, with the current one picked out. Too many for a header give none.
+pub fn dots(count: usize, current: Option<usize>, charset: Charset, dot: impl Fn(usize) -> Line) -> Line {
+    (0..count).filter(|_| count <= MOST_DOTS).fold(Line::new(), |dots, at| {
+        dots.then(if Some(at) == current { Role::Heading.line(charset.pick("◆", "@")) } else { dot(at) })
+    })
 }
 
 /// `1 skill`, `2 skills`.

@@ -138,6 +138,13 @@ fn an_option_that_the_cursor_only_rests_on_is_no_answer() {
 }
 
 #[test]
+fn a_missed_select_all_names_the_options_that_were_got_wrong() {
+    let page = "[[page]]\nid = 'ways'\nkind = 'direction'\nf = 'x^2 + y^2'\nat = [2, -1]\ndirections = '[-1 1; 1 2; 2 -1; -1 0]'\n";
+    let mut quiz = sit(syllabus(&[page]), terms(1, 1));
+    quiz.answer("13").press(Key::ENTER).shows("Wrongly ticked: 3  d₃ = (2, −1)").shows("Left out: 4  d₄ = (−1, 0)");
+}
+
+#[test]
 fn leaving_asks_first() {
     let mut quiz = sums(3);
     quiz.solve_sum().type_text("12").press(Key::ESC).shows("Stop the quiz?").survives_any_size();

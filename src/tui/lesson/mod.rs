@@ -18,10 +18,8 @@ use super::work::{Content, Reading, Reveal, Stage, Work, Worksheet};
 use super::{Context, Flow, Header, Key, Keys, Screen, Scroll, TextField};
 use crate::lesson::Lesson;
 use crate::study::Place;
+use crate::view::standing::dots;
 use crate::view::{Line, Role};
-
-/// With more pages than this, the header counts them without a dot for each.
-const MOST_DOTS: usize = 24;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
@@ -130,7 +128,6 @@ impl LessonScreen {
     fn dot(&self, index: usize, cx: &Context) -> Line {
         let (progress, place) = (cx.store.progress(), self.place(index));
         match place {
-            _ if index == self.at => Role::Heading.line(cx.theme.charset.pick("◆", "@")),
             Some(place) if progress.is_solved(&place) => Role::Good.line("●"),
             Some(place) if progress.is_seen(&place) && !self.lesson.pages[index].is_exercise() => Role::Muted.line("●"),
             _ => Role::Muted.line("○"),
@@ -143,8 +140,7 @@ impl Screen for LessonScreen {
 
     fn header(&self, cx: &Context) -> Header {
         let count = self.lesson.pages.len();
-        let dots =
-            (0..count).filter(|_| count <= MOST_DOTS).fold(Line::new(), |dots, index| dots.then(self.dot(index, cx)));
+        let dots = dots(count, Some(self.at), cx.theme.charset, |index| self.dot(index, cx));
         let status = if self.is_trial { Role::Warn.line("trial: not recorded") } else { dots };
         let place = if self.at < count { format!("  {} of {count}", self.at + 1) } else { "  end".into() };
         Header::new(&self.lesson.title).status(status.muted(place))

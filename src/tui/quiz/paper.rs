@@ -12,12 +12,10 @@ use super::results::Results;
 use crate::study::{Answer, Quiz, Syllabus, Terms};
 use crate::tui::work::{AnswerBox, Content, Stage, statement_lines};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, Screen, Scroll, TextField};
-use crate::view::standing::counted;
+use crate::view::standing::{counted, dots};
 use crate::view::{Line, Role};
 
 const TICK: Duration = Duration::from_millis(250);
-/// With more questions than this, the header counts them without a dot for each.
-const MOST_DOTS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
@@ -94,9 +92,8 @@ impl QuizScreen {
         Flow::replace(Results::new(self.syllabus.clone(), answers, self.quiz.terms.seed, self.quiz.time_taken(now)))
     }
 
-    fn dot(&self, at: usize, cx: &Context) -> Line {
+    fn dot(&self, at: usize) -> Line {
         match &self.quiz.answers()[at] {
-            _ if at == self.at && self.overview.is_none() => Role::Heading.line(cx.theme.charset.pick("◆", "@")),
             Answer::Given(_) => Role::Muted.line("●"),
             Answer::Unreadable(_) => Role::Warn.line("?"),
             Answer::Unseen | Answer::Blank => Role::Muted.line("○"),
@@ -108,18 +105,14 @@ impl Screen for QuizScreen {
     type Action = Action;
 
     fn header(&self, cx: &Context) -> Header {
-        let count = self.boxes.len();
-        let status =
-            (0..count).filter(|_| count <= MOST_DOTS).fold(Line::new(), |dots, at| dots.then(self.dot(at, cx)));
-        let status =
-            if self.overview.is_some() { status } else { status.muted(format_args!("  {} of {count}", self.at + 1)) };
-        let status = self.quiz.time_left(cx.now()).into_iter().fold(status, |status, left| {
-            status.with(
-                if left.as_secs() < 60 { Role::Bad } else { Role::Strong },
-                format_args!("  {}", clock_face(left)),
-            )
+        let (count, current) = (self.boxes.len(), self.overview.is_none().then_some(self.at));
+        // The clock comes first, so that a narrow screen cuts it last.
+        let clock = self.quiz.time_left(cx.now()).map(|left| {
+            if left.as_secs() < 60 { Role::Bad } else { Role::Strong }.line(format_args!("{}  ", clock_face(left)))
         });
-        Header::new("Quiz").status(status)
+        let place = current.map(|at| format!("  {} of {count}", at + 1)).unwrap_or_default();
+        let dots = dots(count, current, cx.theme.charset, |at| self.dot(at));
+        Header::new("Quiz").status(clock.unwrap_or_default().then(dots).muted(place))
     }
 
     fn keys(&self, _: &Context) -> Keys<Action> {

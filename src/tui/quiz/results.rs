@@ -7,6 +7,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
 use super::clock_face;
+use crate::engine::{Form, Value};
 use crate::grade::Verdict;
 use crate::study::{Marked, Sitting, Syllabus};
 use crate::tui::review::Drill;
@@ -14,7 +15,7 @@ use crate::tui::work::{Reading, gist, key_line};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen};
 use crate::view::standing::meter;
 use crate::view::working::{mark_lines, verdict_glyph};
-use crate::view::{Charset, Line, Role};
+use crate::view::{Charset, Line, Role, prose};
 
 /// The rows kept under the list for the question that is selected.
 const DETAIL: u16 = 6;
@@ -71,6 +72,23 @@ impl Row {
     fn said(&self) -> Line {
         let given = if self.marked.mark.is_some() { self.given.clone().tinted(Role::Maths) } else { "nothing".into() };
         Role::Muted.line("You said:   ").then(given)
+    }
+
+    /// For a select-all question that was missed, each option that was got wrong. Two long lists would hide them.
+    fn wrong_ticks(&self) -> Option<Vec<Line>> {
+        let key = self.marked.variant.item.question.solution.answer();
+        let given = self.marked.mark.as_ref().filter(|_| self.marked.is_missed())?.value.as_ref()?;
+        let (Form::Selection { options, many: true }, Value::Selection(right), Value::Selection(ticked)) =
+            (&key.form, &key.value, given)
+        else {
+            return None;
+        };
+        let wrong = options.iter().enumerate().filter(|(index, _)| right.contains(index) != ticked.contains(index));
+        let lines = wrong.map(|(index, option)| {
+            let label = if ticked.contains(&index) { "Wrongly ticked" } else { "Left out" };
+            Role::Muted.line(format_args!("{label}: {}  ", index + 1)).then(prose(&option.text))
+        });
+        Some(lines.collect())
     }
 
     fn feedback(&self, width: usize, charset: Charset) -> Vec<Line> {
@@ -142,7 +160,8 @@ impl Results {
         let (row, width, height) = (self.selected(), usize::from(area.width), usize::from(area.height));
         let item = &row.marked.variant.item;
         let key = row.marked.is_missed().then(|| Role::Muted.line("The answer: ").then(key_line(item)));
-        let answers = [row.said()].into_iter().chain(key).map(|line| line.clip(width, charset));
+        let answers = row.wrong_ticks().unwrap_or_else(|| [row.said()].into_iter().chain(key).collect());
+        let answers = answers.into_iter().map(|line| line.clip(width, charset));
         let verdict: Vec<_> = answers.chain(row.feedback(width, charset)).collect();
         let question =
             cut(gist(item).wrap(width, charset), height.saturating_sub(verdict.len()).max(1), width, charset);
@@ -154,7 +173,8 @@ impl Results {
         let (row, syllabus) = (self.selected().clone(), self.syllabus.clone());
         let variant = row.marked.variant.clone();
         let working = Reading::marked(&variant.text, &variant.item, move |width, charset| {
-            [row.said().wrap(width, charset), row.feedback(width, charset)].concat()
+            let said = row.wrong_ticks().unwrap_or_else(|| vec![row.said()]);
+            said.iter().flat_map(|line| line.wrap(width, charset)).chain(row.feedback(width, charset)).collect()
         });
         Flow::push(working.leading_to("try one like it", move |cx| {
             let sitting = Sitting::new(syllabus.topic(&variant.item.skill), cx.store.progress(), cx.now());

@@ -6,11 +6,8 @@ use ratatui::layout::Rect;
 use crate::study::{Card, Sitting, Source, Try};
 use crate::tui::work::{Work, Worksheet};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pane, Screen, Scroll, TextField};
-use crate::view::standing::{counted, mastery, percent};
+use crate::view::standing::{counted, dots, mastery, percent};
 use crate::view::{Line, Role, Table};
-
-/// With more skills than this, the header counts them without a dot for each.
-const MOST_DOTS: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
@@ -93,10 +90,7 @@ impl Screen for Drill {
             return header
                 .status(mastery(cx.store.progress().mastery(&cards[current].topic.skill, cx.now()), cx.theme.charset));
         }
-        let dots =
-            cards.iter().enumerate().filter(|_| cards.len() <= MOST_DOTS).fold(Line::new(), |dots, (at, card)| {
-                dots.then(if at == current { Role::Heading.line(cx.theme.charset.pick("◆", "@")) } else { dot(card) })
-            });
+        let dots = dots(cards.len(), Some(current), cx.theme.charset, |at| dot(&cards[at]));
         header.status(dots.muted(format_args!("  {} left", self.sitting.left())))
     }
 
