@@ -4,6 +4,8 @@
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic)]
 
 mod command;
+mod course;
+mod docs;
 mod driver;
 mod grading;
 mod home;
@@ -11,7 +13,9 @@ mod lab;
 mod lesson_commands;
 mod lesson_docs;
 mod lesson_files;
+mod limits;
 mod marking;
+mod monkey;
 mod notation;
 mod plot;
 mod problems;
@@ -21,6 +25,8 @@ mod published;
 mod quiz;
 mod review;
 mod sample_screen;
+#[cfg(unix)]
+mod session;
 mod shell;
 mod solve;
 mod store;
@@ -30,3 +36,4 @@ mod survey;
 #[cfg(unix)]
 mod terminal;
 mod variants;
+mod worksheet;

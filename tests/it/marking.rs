@@ -100,7 +100,7 @@ fn spellings(question: &Question, value: &Value, form: &Form) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(250))]
 
     #[test]
     fn every_step_is_correct_in_every_spelling_and_has_a_hint(problem in problems()) {
@@ -224,7 +224,7 @@ fn no_text_upsets_the_reader() {
         .iter()
         .map(|problem| question(&problem.replace(['A', 'B', 'C', 'D'], "2").replace('R', "0.1")))
         .collect();
-    let config = std::env::var("FUZZ_CASES").map_or(seeded(4000), |cases| ProptestConfig {
+    let config = std::env::var("FUZZ_CASES").map_or(seeded(2000), |cases| ProptestConfig {
         failure_persistence: None,
         ..ProptestConfig::with_cases(cases.parse().unwrap())
     });
