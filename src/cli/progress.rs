@@ -4,7 +4,7 @@ use clap::{ArgMatches, Command};
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
 
-use super::{Failure, Shell, Subcommand, json_flag};
+use super::{Failure, Shell, Subcommand, examples, json_flag};
 use crate::study::{Progress, SkillStanding, Syllabus, days_until};
 use crate::view::standing::{skill_rows, slip_lines, summary};
 use crate::view::{Line, Role};
@@ -17,6 +17,7 @@ fn describe() -> Command {
     Command::new("progress")
         .about("Show your mastery of each skill, what is due, and your commonest slips")
         .arg(json_flag())
+        .after_help(examples(&["downhill progress", "downhill progress --json"]))
 }
 
 fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {

@@ -67,7 +67,7 @@ pub fn gradient_step(
 ) -> Step {
     let form = Form::Vector(f.variables().to_vec());
     Step::new(id, applied(slope_symbol(f.dimension()), place), form, Value::vector(value))
-        .formula(tuple(formulas))
+        .recall(&applied(slope_symbol(f.dimension()), tuple(f.variables())), tuple(formulas))
         .working(tuple(formulas.iter().map(|formula| formula.with_numbers(f.variables(), point))))
 }
 
@@ -118,7 +118,7 @@ pub fn hessian_step(
         } else {
             "Put the point into each second derivative."
         })
-        .formula(matrix::text(formulas, Expr::to_string))
+        .recall(&applied(curvature_symbol(n), tuple(f.variables())), matrix::text(formulas, Expr::to_string))
         .working(matrix::text(formulas, |formula| formula.with_numbers(f.variables(), point)))
 }
 
@@ -168,5 +168,5 @@ pub fn eigenvalues_step(row: usize, hessian: &DMatrix<Number>, values: &[Number]
     let lambda = Expr::from(&crate::maths::Name::new("λ"));
     let (trace, determinant) = (Expr::closed(hessian.trace()), Expr::closed(matrix::determinant(hessian)));
     let characteristic = lambda.clone().pow(2.into()) - trace * lambda + determinant;
-    step.formula("roots of λ² − (trace)λ + det").working(format!("roots of {}", characteristic.collected()))
+    step.recall("det(H − λI)", "λ² − (trace)λ + det").working(format!("roots of {}", characteristic.collected()))
 }

@@ -105,6 +105,11 @@ impl Problem {
         sentences.join(" ")
     }
 
+    /// What is given, without the question.
+    pub fn setting(&self) -> String {
+        self.task.setting()
+    }
+
     /// What solving it practises.
     pub fn skill(&self) -> String {
         format!("{}/{}", self.kind, self.ask)

@@ -32,6 +32,8 @@ pub struct Column {
     pub title: String,
     /// The rule for its cells, which an exercise shows only while a skill is new. It may be empty.
     pub formula: String,
+    /// It only repeats other cells, so it is the first to go when room is short.
+    pub repeats: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -67,7 +69,7 @@ pub(super) struct Storyboard {
 
 impl Column {
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), formula: String::new() }
+        Self { title: title.into(), formula: String::new(), repeats: false }
     }
 }
 

@@ -46,6 +46,8 @@ pub struct Step {
     pub part: Part,
     /// Advice in words, which comes before the formula as a hint. It gives nothing away.
     pub advice: String,
+    /// The general formula that the numbers go into, for a hint: `f′(x) = 2x − 4`. It may be empty.
+    pub recall: String,
     /// What follows from the value, in words.
     pub note: String,
     /// A small table that leads to the value, such as a search's trials. The first row is its header.
@@ -56,9 +58,22 @@ pub struct Step {
 
 impl Step {
     pub fn new(id: impl Into<StepId>, label: impl Into<String>, form: Form, value: impl Into<Value>) -> Self {
-        let (formula, working, advice, note, detail) = Default::default();
+        let (formula, working, advice, recall, note, detail) = Default::default();
         let (id, label, value) = (id.into(), label.into(), value.into());
-        Self { id, label, formula, working, value, form, part: Part::Asked, advice, note, detail, trivial: false }
+        Self {
+            id,
+            label,
+            formula,
+            working,
+            value,
+            form,
+            part: Part::Asked,
+            advice,
+            recall,
+            note,
+            detail,
+            trivial: false,
+        }
     }
 
     pub fn formula(self, formula: impl Into<String>) -> Self {
@@ -71,6 +86,10 @@ impl Step {
 
     pub fn advice(self, advice: impl Into<String>) -> Self {
         Self { advice: advice.into(), ..self }
+    }
+
+    pub fn recall(self, name: &str, formula: impl std::fmt::Display) -> Self {
+        Self { recall: format!("{name} = {formula}"), ..self }
     }
 
     pub fn note(self, note: impl Into<String>) -> Self {
@@ -117,13 +136,13 @@ impl Step {
         match stages {
             [] => self.label.clone(),
             _ if self.is_equation() => format!("{} = {}", self.label, stages.join(" = ")),
-            _ => format!("{}: {}", self.label, stages.join(";  ")),
+            _ => format!("{}: {}", self.label, stages.join(", so ")),
         }
     }
 
     /// The hints that come before the value: advice, the formula, then the formula with numbers.
     pub fn hints(&self) -> Vec<String> {
-        let advice = (!self.advice.is_empty()).then(|| self.advice.clone());
-        advice.into_iter().chain(self.stages().iter().map(|stage| self.lead(&[stage]))).collect()
+        let words = [&self.advice, &self.recall].into_iter().filter(|hint| !hint.is_empty()).cloned();
+        words.chain(self.stages().iter().map(|stage| self.lead(&[stage]))).collect()
     }
 }

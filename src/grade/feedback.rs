@@ -81,7 +81,7 @@ impl Fork {
 pub(super) fn diagnosis(forks: &[Fork]) -> String {
     let mut others: Vec<_> = forks.iter().skip(1).map(|fork| fork.slip.title()).collect();
     others.truncate(2);
-    let also = (!others.is_empty()).then(|| format!(" The same answer comes from {}.", others.join(", or from ")));
+    let also = (!others.is_empty()).then(|| format!(" You would also get it by {}.", others.join(", or by ")));
     forks.first().map(Fork::sentence).unwrap_or_default() + &also.unwrap_or_default()
 }
 
@@ -132,7 +132,7 @@ pub(super) fn unexplained(typed: Typed, step: &Step) -> String {
             entries_off(typed.form, key.shape(), &misses)
         }
         (_, Value::Word(_), _) | (Value::Word(_), ..) => format!("Not that. {}", step.advice),
-        _ => "Not that, and no common slip gives it. Check your working a line at a time.".into(),
+        _ => "Not that. Check your working a line at a time.".into(),
     }
 }
 
@@ -144,11 +144,9 @@ fn entries_off(form: &Form, (rows, columns): (usize, usize), misses: &[usize]) -
         _ => format!("entry {}", index + 1),
     };
     match (misses, form) {
-        _ if misses.len() == rows * columns => {
-            "Every entry is off, and no common slip gives that. Check your working a line at a time.".into()
-        }
+        _ if misses.len() == rows * columns => "Every entry is off. Check your working a line at a time.".into(),
         (_, Form::Unordered(_)) => "Not all of those are right. Their sum should be the sum of the diagonal.".into(),
-        ([only], _) => format!("Only {} is off. The rest is right.", name(only)),
+        ([only], _) => format!("Only {} is off.", name(only)),
         _ => format!("Check {}. The rest is right.", misses.iter().take(4).map(name).collect::<Vec<_>>().join(" and ")),
     }
 }

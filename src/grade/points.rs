@@ -105,11 +105,7 @@ impl<'a> Tally<'a> {
                 format!("{} is a critical point, but the test does not give “{said}” there.", point_text(&point.at)),
             )
         } else if self.missing > 0 && self.found.is_empty() {
-            (
-                Verdict::Wrong,
-                missed,
-                "There is something to find. Set every partial derivative to zero, and solve.".into(),
-            )
+            (Verdict::Wrong, missed, "There is something to find. Set the gradient to zero, and solve.".into())
         } else if self.missing > 0 {
             let count = if self.missing == 1 { "one is".into() } else { format!("{} are", self.missing) };
             (

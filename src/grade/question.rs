@@ -176,7 +176,11 @@ impl Question {
             typed.matches_slip(slipped, &own.value)
                 || tally.as_ref().is_some_and(|(_, tally)| tally.classes_follow(slipped))
         };
-        let forks = self.forks(step.id, working, right, explains);
+        let mut forks = self.forks(step.id, working, right, explains);
+        if forks.is_empty() && followed.is_some() && !working.strayed {
+            // A right gradient may be typed and then not used, as when y is updated from the new x.
+            forks = self.forks(step.id, &Working::default(), &self.solution, explains);
+        }
         let mut slips: Vec<_> = forks.iter().map(|fork| fork.slip).collect();
         match tally.map(|(form, tally)| tally.judge(form, self.precision)) {
             Some((Verdict::Correct, ..)) => plain(Verdict::Correct, "Correct."),

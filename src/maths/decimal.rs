@@ -172,7 +172,10 @@ impl fmt::Display for Number {
         } else if !f.alternate() {
             Decimal::rounded(value, self.shown_figures()).fmt(f)
         } else {
-            Decimal::exactly(*self).unwrap_or_else(|| Decimal::rounded(value, FULL_FIGURES)).fmt(f)
+            Decimal::exactly(*self)
+                .filter(|exact| exact.digits.len() <= 20)
+                .unwrap_or_else(|| Decimal::rounded(value, FULL_FIGURES))
+                .fmt(f)
         }
     }
 }

@@ -54,9 +54,12 @@ impl Printer {
             Expr::Constant(Constant::Pi) => ("π".into(), Grip::Atom),
             Expr::Constant(Constant::E) => ("e".into(), Grip::Atom),
             Expr::Variable(name) => (name.to_string(), Grip::Atom),
+            Expr::Negative(inner) if let Expr::Product(factors) = &**inner => {
+                (format!("−{}", self.product(factors, false).0), Grip::Signed)
+            }
             Expr::Negative(inner) => (format!("−{}", self.print(inner).at_least(Grip::Quotient)), Grip::Signed),
             Expr::Sum(terms) => (self.sum(terms), Grip::Sum),
-            Expr::Product(factors) => self.product(factors),
+            Expr::Product(factors) => self.product(factors, true),
             Expr::Quotient(pair) => {
                 let top = self.print(&pair[0]);
                 let grip = if top.grip == Grip::Signed { Grip::Signed } else { Grip::Quotient };
@@ -93,14 +96,15 @@ impl Printer {
         text
     }
 
-    fn product(&self, factors: &[Expr]) -> (String, Grip) {
+    /// Unless it `may_be_signed`, a negative first factor goes in brackets.
+    fn product(&self, factors: &[Expr], may_be_signed: bool) -> (String, Grip) {
         let (mut text, mut grip, mut open_ended) = (String::new(), Grip::Product, false);
         let mut previous: Option<&Expr> = None;
         for factor in factors {
             let printed = self.print(factor);
             let ends_open = printed.grip == Grip::OpenEnded;
             let Some(before) = previous.replace(factor) else {
-                let keeps_sign = printed.grip == Grip::Signed && !printed.text.contains(['/', '×']);
+                let keeps_sign = may_be_signed && printed.grip == Grip::Signed && !printed.text.contains(['/', '×']);
                 grip = if keeps_sign { Grip::Signed } else { grip };
                 text = if keeps_sign { printed.text } else { printed.at_least(Grip::Product) };
                 open_ended = ends_open || !matches!(factor, Expr::Number(_)) && text.contains(['^', '√']);
@@ -108,7 +112,13 @@ impl Printer {
             };
             let next = printed.at_least(Grip::OpenEnded);
             text += match () {
-                () if begins_with_number(factor) || is_long_name(factor) || is_long_name(before) => "·",
+                () if begins_with_number(factor)
+                    || *before == 1.into()
+                    || is_long_name(factor)
+                    || is_long_name(before) =>
+                {
+                    "·"
+                }
                 () if open_ended || next.starts_with('|') && text.contains('|') => " ",
                 () if next.starts_with(char::is_alphabetic) && text.ends_with(')') && is_call(before) => " ",
                 () if is_call(factor) => " ",

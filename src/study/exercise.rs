@@ -38,7 +38,9 @@ pub struct Exercise {
     cells: Cells,
     /// The indices of the steps that are asked, in order.
     asked: Vec<usize>,
-    /// How many of those are settled.
+    /// The steps that an earlier part of the problem settled.
+    inherited: Vec<usize>,
+    /// How many of those asked are settled.
     settled: usize,
     /// Which of them the learner is at. It is behind `settled` only while they look back.
     cursor: usize,
@@ -57,12 +59,13 @@ pub struct Exercise {
 
 impl Exercise {
     pub fn new(question: Question, cells: Cells, opening_hint: Option<String>) -> Self {
-        let asked = asked(&question.solution, cells);
-        let (entries, followed, latest) = Default::default();
+        let asked = asked(&question.solution, cells, &[]);
+        let (inherited, entries, followed, latest) = Default::default();
         Self {
             question,
             cells,
             asked,
+            inherited,
             settled: 0,
             cursor: 0,
             entries,
@@ -81,9 +84,17 @@ impl Exercise {
 
     /// Starts again with other cells. Help already taken still counts.
     pub fn switch(&mut self, cells: Cells) {
-        (self.cells, self.asked) = (cells, asked(&self.question.solution, cells));
+        (self.cells, self.asked) = (cells, asked(&self.question.solution, cells, &self.inherited));
         (self.settled, self.cursor, self.rungs, self.followed) = (0, 0, 0, None);
         self.entries.clear();
+    }
+
+    /// Takes as given the steps, short of the answer, that are also steps of an earlier part.
+    pub fn inherit(&mut self, earlier: &Solution) {
+        let steps = self.question.solution.steps();
+        let is_shared = |step: &Step| earlier.step(step.id).is_some_and(|other| other.value == step.value);
+        self.inherited = (0..steps.len() - 1).filter(|index| is_shared(&steps[*index])).collect();
+        self.switch(self.cells);
     }
 
     /// Whether there are rows to copy from paper.
@@ -179,7 +190,7 @@ impl Exercise {
 
     fn has_hidden_steps(&self) -> bool {
         self.cells == Cells::Faded(Fade::Answer)
-            && asked(&self.question.solution, Cells::Faded(Fade::Guided)) != self.asked
+            && asked(&self.question.solution, Cells::Faded(Fade::Guided), &self.inherited) != self.asked
     }
 
     /// Whether the current cell holds a wrong value that later steps could be worked from.
@@ -278,13 +289,15 @@ impl Exercise {
     }
 }
 
-fn asked(solution: &Solution, cells: Cells) -> Vec<usize> {
+fn asked(solution: &Solution, cells: Cells, inherited: &[usize]) -> Vec<usize> {
     let is_asked = |step: &Step| match cells {
         Cells::Faded(Fade::Answer) => false,
         Cells::Faded(_) => step.part == Part::Asked,
         Cells::Rows => step.id.name == "point",
     };
-    let indices: Vec<_> = (0..solution.steps().len()).filter(|index| is_asked(&solution.steps()[*index])).collect();
+    let indices: Vec<_> = (0..solution.steps().len())
+        .filter(|index| is_asked(&solution.steps()[*index]) && !inherited.contains(index))
+        .collect();
     let has_gap = solution.table.iter().flat_map(|table| &table.rows).any(|row| row.cells.is_empty());
     let is_workable = !indices.is_empty() && !has_gap && (indices.len() <= MOST_CELLS || cells == Cells::Rows);
     if is_workable { indices } else { vec![solution.steps().len() - 1] }

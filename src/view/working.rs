@@ -1,7 +1,7 @@
 //! A solution's steps and table, and marks, as lines.
 
 use super::{Charset, Line, Role, Table, prose};
-use crate::engine::{Cell, Solution, Step, Value};
+use crate::engine::{Cell, Column, Form, Solution, Step, Value};
 use crate::grade::{Mark, Verdict};
 
 /// One step: `x₁ = x₀ − α f′(x₀) = 3 − 0.25·2 = 2.5`. Too long for a line, it breaks before each sign.
@@ -9,7 +9,7 @@ pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
     if let Some(block) = matrix_lines(step, width, charset) {
         return block;
     }
-    let (first, later) = if step.is_equation() { (" = ", " = ") } else { (": ", ";  ") };
+    let (first, later) = if step.is_equation() { (" = ", " = ") } else { (": ", ", so ") };
     let stages = step.stages().into_iter().enumerate();
     let mut parts: Vec<_> =
         stages.map(|(index, stage)| Line::from(if index == 0 { first } else { later }).plain(stage)).collect();
@@ -84,12 +84,20 @@ pub fn column_formulas(solution: &Solution) -> Line {
 }
 
 /// The solution's table when `known` steps may be seen. `show` gives the text of a step's cell or of an echo of it.
-pub fn solution_table(solution: &Solution, known: usize, show: impl Fn(&Cell) -> Line) -> Option<Table> {
+/// A `compact` one leaves out the columns that only repeat.
+pub fn solution_table(solution: &Solution, known: usize, compact: bool, show: impl Fn(&Cell) -> Line) -> Option<Table> {
     let layout = solution.table.as_ref()?;
-    let mut table = Table::new(layout.columns.iter().map(|column| column.title.as_str()));
+    let is_kept = |column: &Column| !(compact && column.repeats);
+    let mut table =
+        Table::new(layout.columns.iter().filter(|column| is_kept(column)).map(|column| column.title.as_str()));
     let rows: Vec<_> = layout.rows.iter().filter(|row| row.from <= known).collect();
     for row in &rows {
-        if row.cells.is_empty() { table.row([Role::Muted.line("⋮")]) } else { table.row(row.cells.iter().map(&show)) }
+        let cells = row.cells.iter().zip(&layout.columns).filter(|(_, column)| is_kept(column));
+        if row.cells.is_empty() {
+            table.row([Role::Muted.line("⋮")])
+        } else {
+            table.row(cells.map(|(cell, _)| show(cell)))
+        }
     }
     (!rows.is_empty()).then(|| table.ruled())
 }
@@ -114,7 +122,8 @@ pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Ve
         lines.extend((starts_row(index) && index > 0).then(Line::new));
         lines.extend(step_lines(step, width, charset));
     }
-    if let Some(table) = solution_table(solution, steps.len(), |cell| known_cell(solution, cell)) {
+    let table = |compact| solution_table(solution, steps.len(), compact, |cell| known_cell(solution, cell));
+    if let Some(table) = table(false).filter(|table| table.narrowest(charset) <= width).or_else(|| table(true)) {
         lines.push(Line::new());
         lines.extend(table.lines(width, charset));
     }
@@ -125,7 +134,8 @@ pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Ve
 }
 
 pub fn remark_lines(solution: &Solution, width: usize, charset: Charset) -> Vec<Line> {
-    solution.remarks.iter().flat_map(|remark| prose(remark).wrap(width, charset)).collect()
+    let remarks = Some(solution.remarks.join(" ")).filter(|remarks| !remarks.is_empty());
+    remarks.map(|remarks| prose(&remarks).wrap(width, charset)).unwrap_or_default()
 }
 
 /// The answer on its own: `x₂ = 2.25`, or `saddle`.
@@ -135,6 +145,11 @@ pub fn answer_line(answer: &Step) -> Line {
             Line::new().strong(format_args!("{}{}{value}", answer.label, answer.link()))
         }
         Value::Word(word) => Line::new().strong(word.plain()),
+        Value::Selection(chosen)
+            if let (Form::Selection { options, .. }, false) = (&answer.form, chosen.is_empty()) =>
+        {
+            Line::new().strong(chosen.iter().map(|index| options[*index].text.as_str()).collect::<Vec<_>>().join("; "))
+        }
         value => Line::new().strong(value.marked()),
     }
 }

@@ -170,12 +170,15 @@ pub(super) fn write_evidence(
     if has_shortcut {
         sheet.write(calculus::determinant_step(row, hessian).part(part));
     }
-    let is_by_hand = !has_shortcut && eigenvalues.iter().all(|value| value.is_readable());
-    sheet.write(calculus::eigenvalues_step(row, hessian, eigenvalues).part(if is_by_hand {
+    let is_by_hand = eigenvalues.iter().all(|value| value.is_readable());
+    let part = if has_shortcut {
+        Part::Aside
+    } else if is_by_hand {
         part
     } else {
         Part::Given
-    }));
+    };
+    sheet.write(calculus::eigenvalues_step(row, hessian, eigenvalues).part(part));
 }
 
 /// The numbers whose signs are read: the eigenvalues, unless the sheet slips.

@@ -45,7 +45,13 @@ pub static CRITICAL: Kind = Kind {
         let f = fields.function()?;
         let region = fields.region(f.dimension())?;
         let survey = survey(&f, region.as_deref()).map_err(|error| ProblemError::new(F.name, error))?;
-        Ok(Arc::new(Critical { f, survey, only: fields.optional(&CLASS, Fields::word)?, ask: fields.word(&ASK)? }))
+        Ok(Arc::new(Critical {
+            f,
+            survey,
+            only: fields.optional(&CLASS, Fields::word)?,
+            ask: fields.word(&ASK)?,
+            has_report: fields.has(&REPORT),
+        }))
     },
 };
 
@@ -54,6 +60,7 @@ struct Critical {
     survey: Survey,
     only: Option<Word>,
     ask: Ask,
+    has_report: bool,
 }
 
 impl Task for Critical {
@@ -90,15 +97,14 @@ impl Task for Critical {
         let (f, points) = (&self.f, &self.survey.points);
         calculus::picture(sheet, f, points.iter().map(|point| &point.at).chain(&self.survey.on_curve));
         let gradient = calculus::gradient(sheet, f, Part::Asked)?;
+        let slopes = if f.dimension() == 1 { "the derivative" } else { "every partial derivative" };
+        let advice = format!("Set {slopes} to zero, and solve. Factor rather than divide.");
         let equations: Vec<_> = gradient.iter().map(|slope| format!("{slope} = 0")).collect();
         let flat =
             self.listing(points.iter().map(|point| ListedPoint { at: point.at.clone(), class: None }).collect(), None);
         let step =
             Step::new("flat", format!("Where {} = 0", slope_symbol(f.dimension())), self.form(false, None), flat);
-        sheet.write(
-            step.advice("Set every partial derivative to zero, and solve. Factor rather than divide.")
-                .working(equations.join(",  ")),
-        );
+        sheet.write(step.advice(advice).working(equations.join(",  ")));
         let classes = self.test_each(sheet)?;
 
         let is_wanted = |(_, class): &(&FlatPoint, Word)| self.only.is_none_or(|only| only == *class);
@@ -121,7 +127,12 @@ impl Task for Critical {
             }
             (Ask::Value, _) => self.value_step(sheet, &classes),
         };
-        sheet.write(step);
+        // Where more is to be reported of the point, this is no longer the answer.
+        sheet.write(if self.has_report {
+            Step { label: step.label.replace("Answer", "So"), ..step.part(Part::Aside) }
+        } else {
+            step
+        });
         sheet.withhold_picture();
         self.conclude(sheet, &wanted);
         Ok(())
@@ -186,6 +197,9 @@ impl Critical {
                 write_evidence(sheet, row, &hessian, &eigenvalues, part);
             }
             let mut step = test_step(&sheet.manner, row, &hessian, &eigenvalues).part(part);
+            if n == 1 {
+                step.form = Form::Word(&[Word::Minimum, Word::Maximum, Word::Inconclusive]);
+            }
             step.label = format!("At {}", point_text(&point.at));
             classes.extend(if let Value::Word(class) = step.value { Some(class) } else { None });
             cells.push(sheet.write(step));

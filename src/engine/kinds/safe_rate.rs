@@ -200,6 +200,7 @@ impl SafeRate {
                 .map(|side| self.at.iter().map(|entry| (*entry + side * offset).value()).collect())
                 .to_vec();
             sheet.picture(|| Figure { paths: Vec::from_iter(self.rate.map(run)), keep_in_view, ..Figure::of(&self.f) });
+            sheet.reach(0);
             sheet.draw(Mark::Critical {
                 at: position(&self.at),
                 class: Some(Class::Minimum),
@@ -224,7 +225,8 @@ impl SafeRate {
         }
         let mut step = calculus::hessian_step("matrix".into(), f, &formulas, &point_text(&self.at), &self.at, hessian);
         if f.is_quadratic() {
-            step = step.formula("").working("").advice(if n == 1 {
+            step.recall.clear();
+            step = step.working("").advice(if n == 1 {
                 "The curvature c is the second derivative, f″."
             } else {
                 "The curvatures are in the Hessian, the matrix of second derivatives."

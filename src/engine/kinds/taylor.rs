@@ -8,7 +8,7 @@ use strum::{EnumString, VariantNames};
 use crate::engine::calculus::{self, DERIVATIVE_SLIPS, applied, definition, position};
 use crate::engine::field::{AT, F, Field, PLACES, Shape, VARS};
 use crate::engine::figure::Mark;
-use crate::engine::{Cell, Column, Form, FormulaForm, Kind, Posed, ProblemError, Sheet, Slip, Step, Task, Value};
+use crate::engine::{Cell, Column, Form, FormulaForm, Kind, Part, Posed, ProblemError, Sheet, Slip, Step, Task, Value};
 use crate::maths::{Expr, Function, Number, Rules, TooLarge, point_text, superscript, tuple};
 
 /// The most terms in a polynomial, and the most symbols in all the derivatives together.
@@ -141,13 +141,21 @@ impl Task for Taylor {
                     format!("{symbol} has no finite value at {}", point_text(&self.at)),
                 ));
             }
+            let general = applied(&symbol, tuple(names));
+            if !by.is_empty() {
+                let form = Form::Formulas(FormulaForm::like(f, (1, 1)));
+                sheet.write(
+                    Step::new(("formula", row), &general, form, Value::formulas(std::slice::from_ref(&formula)))
+                        .part(Part::Aside),
+                );
+            }
             let step = Step::new(("derivative", row), applied(&symbol, point_text(&self.at)), Form::NUMBER, value)
                 .advice(if by.is_empty() {
                     "Put the point into f."
                 } else {
                     "Differentiate once more, then put the point in."
                 })
-                .formula(formula.to_string())
+                .recall(&general, &formula)
                 .working(formula.with_numbers(names, &self.at).to_string());
             let value = sheet.number(step);
             sheet.row(0, vec![Cell::Text(symbol), sheet.last_cell()]);

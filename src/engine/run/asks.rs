@@ -243,7 +243,11 @@ impl<'a> Ending<'a> {
         let word = self.run.subject.fate(&self.run.plan)?;
         let options = if word == Word::Undefined { FATES } else { &FATES[..3] };
         let step = Step::new("fate", "In the long run", Form::Word(options), Value::Word(word));
-        sheet.write(step.advice("Compare the sizes of the moves: do they shrink, repeat or grow?"));
+        let moves: Vec<_> =
+            self.outcome.rows.iter().take(4).map(|record| norm(&(&record.next - &record.x)).marked()).collect();
+        let working = if moves.is_empty() { String::new() } else { format!("the moves go {}, …", moves.join(", ")) };
+        sheet.withhold_picture();
+        sheet.write(step.advice("Compare the sizes of the moves: do they shrink, repeat or grow?").working(working));
         Ok(())
     }
 }

@@ -119,7 +119,8 @@ impl Subject for Formula {
 
     fn explain_value(&self, step: Step, point: &[Number]) -> Step {
         let expr = self.f.expr();
-        step.formula(expr.to_string()).working(expr.with_numbers(self.f.variables(), point).to_string())
+        step.recall(&calculus::applied("f", tuple(self.f.variables())), expr)
+            .working(expr.with_numbers(self.f.variables(), point).to_string())
     }
 
     fn gradient_text(&self) -> String {

@@ -10,7 +10,7 @@ use super::{Method, Outcome, Record, Schedule, Slot, Trace};
 use crate::engine::calculus::{applied, curvature_symbol, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Cell, Column, Form, Part, Posed, Row, Sheet, Slip, Step, StepId, Value};
-use crate::maths::{Number, matrix, subscript, tuple};
+use crate::maths::{Number, Real, equals, matrix, subscript, tuple};
 
 /// A search with more trials than this shows its first and last.
 const TRIALS_SHOWN: usize = 8;
@@ -66,8 +66,11 @@ impl Wording<'_> {
 
     fn columns(&self) -> Vec<Column> {
         let (here, method) = (self.point("t"), self.plan.method);
-        let column = |title: String, formula: String| Column { title, formula };
-        let mut columns = vec![Column::new(if self.plan.first == 0 { "t" } else { "row" }), Column::new(&here)];
+        let column = |title: String, formula: String| Column { formula, ..Column::new(title) };
+        let mut columns = vec![
+            Column::new(if self.plan.first == 0 { "t" } else { "row" }),
+            Column { repeats: true, ..Column::new(&here) },
+        ];
         if method.coasts() {
             columns.push(column("p".into(), format!("β({here} − {})", self.point("t-1"))));
         }
@@ -112,7 +115,7 @@ impl Wording<'_> {
                 None => step.note("There is no earlier move to carry on."),
                 Some(before) => step.formula(format!("β({here} − {})", self.point(before))).working(format!(
                     "{}·({} − {})",
-                    coast.beta.operand(),
+                    self.beta_working(record.counter, coast.beta),
                     tuple(&record.x),
                     operand(&coast.previous)
                 )),
@@ -148,12 +151,20 @@ impl Wording<'_> {
         Ok(cells)
     }
 
+    fn beta_working(&self, counter: Number, beta: Number) -> String {
+        let schedule = &self.plan.beta;
+        if schedule.varies() {
+            format!("({})", schedule.0.with_numbers(&[Schedule::counter()], &[counter]))
+        } else {
+            beta.operand()
+        }
+    }
+
     fn rate_step(&self, label: &str, place: &str, record: &Record<Number>) -> Step {
         let step = Step::new(record.id(Slot::Rate), label, Form::NUMBER, record.rate);
         let (rate, slope) = (self.rate, self.slope(place));
         if self.plan.backtracking.is_some() {
-            let advice =
-                format!("Try each rate in turn, and keep the first whose new f is at most {}.", self.armijo_bound());
+            let advice = format!("Try each rate in turn, and keep the first with f(new) ≤ {}.", self.armijo_bound());
             let from = record.probe();
             let working =
                 format!("the first for which f({} − {rate}·{}) passes", tuple(from), operand(&record.gradient));
@@ -206,6 +217,10 @@ impl Wording<'_> {
             None if sheet.slips(Slip::NoRate) => g,
             None => format!("{}·{g}", record.rate.operand()),
         };
-        format!("{}{coast} {sign} {stride}", tuple(&record.x))
+        // Solving with the Hessian is the hard part of Newton's step, so its result is shown too.
+        let solved = record.hessian.as_ref().filter(|hessian| hessian.len() > 1 && sheet.manner.slip.is_none());
+        let solved = solved.and_then(|hessian| Number::solve(hessian.clone(), &record.gradient));
+        let then = solved.map(|step| format!(" {} {} − {}", equals(&step), tuple(&record.x), tuple(&step)));
+        format!("{}{coast} {sign} {stride}{}", tuple(&record.x), then.unwrap_or_default())
     }
 }

@@ -56,7 +56,7 @@ impl Task for Run {
         format!(
             "Minimise {}{method}{}{}.{}{}{}",
             self.subject.definition(),
-            words.start(),
+            if self.ask == Ask::Update { String::new() } else { words.start() },
             words.settings(),
             self.subject.details(),
             words.search_rule(),
@@ -112,12 +112,14 @@ impl Task for Run {
             (Slip::FixedRate, plan.rate.varies() && walks),
             (Slip::CounterOff, plan.has_schedule() && walks),
             (Slip::StaleGradient, walks),
-            (Slip::NoRate, !newton),
-            (Slip::TooFewSteps, walks),
-            (Slip::TooManySteps, walks),
             (Slip::InPlace, n > 1 && fixed && plan.method != Method::ExactSearch && walks),
+            (Slip::NoRate, !newton),
+            (Slip::TooFewSteps, walks && plan.steps > 1),
+            (Slip::TooManySteps, walks),
             (Slip::JumpedToMinimum, matches!(self.ask, Ask::Point | Ask::Value)),
             (Slip::ValueForSlope, true),
+            // One step short of one step is no step at all, which few would answer.
+            (Slip::TooFewSteps, walks && plan.steps == 1),
         ];
         let in_gradient = if walks { self.subject.slips() } else { DERIVATIVE_SLIPS.to_vec() };
         // A slip that is particular to the subject is the likeliest of all.

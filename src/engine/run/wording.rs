@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::task::Run;
 use super::{Method, Plan, Subject, Trace};
 use crate::engine::calculus::{applied, slope_symbol};
-use crate::maths::{Name, point_text, subscript, superscript};
+use crate::maths::{Name, Number, point_text, subscript, superscript};
 
 pub(super) struct Wording<'a> {
     pub subject: &'a dyn Subject,
@@ -68,18 +68,20 @@ impl<'a> Wording<'a> {
         if given.is_empty() { counter } else { format!(" with {}{counter}", given.join(" and ")) }
     }
 
-    /// The most that f may be after a step: `f − 0.1·α‖∇f‖²`.
+    /// The most that f may be after a step: `f(old) − 0.1·α‖∇f‖²`.
     pub fn armijo_bound(&self) -> String {
         let share = self.plan.backtracking.map(|search| search.armijo).filter(|armijo| armijo.is_positive());
         let steepness = self.length(slope_symbol(self.dimension()));
-        share.map_or_else(|| "f".into(), |share| format!("f − {}·{}{steepness}²", share.operand(), self.rate))
+        share.map_or_else(|| "f(old)".into(), |share| format!("f(old) − {}·{}{steepness}²", share.operand(), self.rate))
     }
 
     pub fn search_rule(&self) -> String {
         let Some(search) = self.plan.backtracking else { return String::new() };
         let what = if self.plan.method == Method::Backtracking { "Each step" } else { "Each gradient step" };
         let (rate, first, bound) = (self.rate, &self.plan.rate.0, self.armijo_bound());
-        format!(" {what} tries {rate} = {first} and multiplies it by {} until the new f ≤ {bound}.", search.shrink)
+        let is_half = search.shrink == Number::fraction(1, 2);
+        let shrinks = if is_half { "halves it".into() } else { format!("multiplies it by {}", search.shrink) };
+        format!(" {what} tries {rate} = {first}, and {shrinks} until f(new) ≤ {bound}.")
     }
 
     pub fn stopping_rule(&self) -> String {

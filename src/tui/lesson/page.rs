@@ -8,11 +8,14 @@ use ratatui::layout::Rect;
 use crate::engine::figure::Figure;
 use crate::engine::fit::Experiment;
 use crate::engine::lab::Setup;
+use crate::engine::run::{Plan, Trace};
 use crate::lesson::{Body, Drawn, Item, Lesson, Report};
 use crate::study::{Place, Source, Try};
 use crate::tui::work::{Content, Stage, Walkthrough, Worksheet};
 use crate::tui::{Context, ExperimentScreen, Flow, Lab};
 use crate::view::{Line, Role, markdown, report_lines};
+
+const PREVIEW_STEPS: usize = 8;
 
 pub(super) struct OpenPage {
     pub seed: u64,
@@ -62,6 +65,13 @@ impl Door {
     }
 }
 
+/// The first steps of the run that the lab will open on.
+fn preview(setup: &Setup) -> Figure {
+    let plan = Plan { steps: setup.plan.steps.min(PREVIEW_STEPS), ..setup.plan.clone() };
+    let frame = setup.region.as_ref().map(|sides| sides.iter().map(|[low, high]| low.value()..=high.value()).collect());
+    Figure { frame, paths: vec![Trace::of(&setup.f, &plan).path("")], ..Figure::of(&setup.f) }
+}
+
 impl OpenPage {
     pub fn new(lesson: &Lesson, index: usize, seed: u64, cx: &Context) -> Self {
         let (page, stage) = (&lesson.pages[index], Stage::default());
@@ -85,6 +95,7 @@ impl OpenPage {
             Body::Example(items) => (true, None, items),
             Body::Exercise(items) => (false, None, items),
         };
+        let figure = figure.or_else(|| if let Some(Door::Lab(setup)) = &door { Some(preview(setup)) } else { None });
         let mut open = Self {
             seed,
             showing: Showing::Text { text: text.clone(), door, stage },
@@ -103,7 +114,11 @@ impl OpenPage {
         } else {
             let fade = cx.store.progress().fade(&item.skill, cx.now());
             let record = Try::new(self.place.clone(), &item.skill, Source::Lesson);
-            Showing::Exercise(Worksheet::new(text, item, self.figure.clone(), fade, Some(record)))
+            let sheet = Worksheet::new(text, item, self.figure.clone(), fade, Some(record));
+            Showing::Exercise(match &self.showing {
+                Showing::Exercise(earlier) => sheet.after(&earlier.item().question.solution),
+                _ => sheet,
+            })
         };
     }
 

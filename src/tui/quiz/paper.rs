@@ -168,6 +168,7 @@ impl Screen for QuizScreen {
         // Only the author's own picture: even the bare curve of f would show where its minima are.
         let content = Content {
             input_height: &|width| answer.height(width, charset),
+            input_is_list: !answer.is_typed(),
             ..Content::new(&prose, variant.figure.as_ref())
         };
         let input = self.stage.draw(frame, area, &content, cx.theme);

@@ -7,7 +7,7 @@ use crate::engine::{Form, Step, Word};
 use crate::grade::{example, reading};
 use crate::lesson::Item;
 use crate::tui::{Keys, Pick, PickList, TextField, Theme};
-use crate::view::{Charset, Line, Role, prose};
+use crate::view::{Charset, Line, Role};
 
 #[derive(Clone, Debug)]
 pub struct AnswerBox {
@@ -47,7 +47,7 @@ impl AnswerBox {
                 let numbered = options
                     .iter()
                     .zip(1..)
-                    .map(|(option, number): (_, usize)| (prose(&option.text), number.to_string()));
+                    .map(|(option, number): (_, usize)| (option.text.as_str().into(), number.to_string()));
                 picked(numbered.collect(), *many)
             }
             (_, Some(picks)) => {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::stage::WIDEST_BESIDE;
 use crate::engine::{Cell, Solution};
 use crate::view::working::{known_cell, solution_table};
 use crate::view::{Charset, Line};
@@ -16,12 +17,31 @@ pub(super) fn tabled(solution: &Solution) -> Range<usize> {
     indices().min().unwrap_or(end)..indices().max().map_or(end, |last| last + 1)
 }
 
-/// The width of the table when it is full, so that nothing moves as it fills. `extra` is added to each step's cell.
-pub(super) fn full_width(solution: &Solution, extra: usize, charset: Charset) -> usize {
-    let padded = |cell: &Cell| {
-        known_cell(solution, cell).then(Line::spaces(if matches!(cell, Cell::Step(_)) { extra } else { 0 }))
-    };
-    solution_table(solution, usize::MAX, padded).map_or(0, |table| table.narrowest(charset))
+/// A solution's table, sized as it will be when full so that nothing moves as it fills.
+pub(super) struct Grid<'a> {
+    pub solution: &'a Solution,
+    /// The room for a mark in each step's cell.
+    pub extra: usize,
+    pub charset: Charset,
+}
+
+impl Grid<'_> {
+    fn full_width(&self, compact: bool) -> usize {
+        let room = |cell: &Cell| Line::spaces(if matches!(cell, Cell::Step(_)) { self.extra } else { 0 });
+        let table =
+            solution_table(self.solution, usize::MAX, compact, |cell| known_cell(self.solution, cell).then(room(cell)));
+        table.map_or(1, |table| table.narrowest(self.charset))
+    }
+
+    /// The width to ask for.
+    pub fn width(&self) -> usize {
+        Some(self.full_width(false)).filter(|width| *width <= WIDEST_BESIDE).unwrap_or_else(|| self.full_width(true))
+    }
+
+    pub fn lines(&self, known: usize, width: usize, show: impl Fn(&Cell) -> Line) -> Vec<Line> {
+        let table = solution_table(self.solution, known, self.full_width(false) > width, show);
+        table.map(|table| table.lines(width, self.charset)).unwrap_or_default()
+    }
 }
 
 /// Which of the table's lines holds the step at `index`, counting its header and rule.

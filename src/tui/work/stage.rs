@@ -16,9 +16,11 @@ const WIDE: u16 = 112;
 /// Longer lines of text are hard to read.
 const MEASURE: u16 = 88;
 const GUTTER: u16 = 2;
-const NARROWEST_TEXT: u16 = 40;
-const SMALLEST_PLOT: (u16, u16) = (30, 9);
-const ROOMY_PLOT: u16 = 11;
+const USUAL_COLUMN: u16 = 42;
+const NARROW_COLUMN: u16 = 30;
+const SMALLEST_PLOT: (u16, u16) = (30, 8);
+/// The widest working that leaves room for a picture beside it in 80 columns.
+pub(super) const WIDEST_BESIDE: usize = 46;
 
 /// Lines that are laid out for whatever width they are given.
 pub type Block<'a> = &'a dyn Fn(usize) -> Vec<Line>;
@@ -32,7 +34,31 @@ pub struct Content<'a> {
     /// Feedback and hints, which follow the working.
     pub notes: Block<'a>,
     pub input_height: &'a dyn Fn(usize) -> usize,
+    /// Short options sit well beside a picture, while a typed answer wants the whole width.
+    pub input_is_list: bool,
     pub figure: Option<&'a Figure>,
+}
+
+/// Which parts go in a column. The notes always do.
+#[derive(Clone, Copy)]
+struct Parts {
+    prose: bool,
+    work: bool,
+    input: bool,
+}
+
+impl Parts {
+    const WHOLE: Self = Self { prose: true, work: true, input: true };
+}
+
+/// The room below the prose, shared between a column and the picture.
+struct Split {
+    /// Working that is too wide for the column.
+    above: Vec<Line>,
+    left: Rect,
+    plot: Rect,
+    /// Where the input goes, unless it is in the column.
+    input: Option<Rect>,
 }
 
 impl<'a> Content<'a> {
@@ -44,19 +70,43 @@ impl<'a> Content<'a> {
             work_width: 0,
             notes: &|_| Vec::new(),
             input_height: &|_| 0,
+            input_is_list: false,
             figure,
         }
     }
 
     /// The blocks one under another, and which lines to keep in sight.
-    fn flow(&self, with_prose: bool, width: u16) -> (Vec<Line>, Range<usize>) {
+    fn flow(&self, parts: Parts, width: u16) -> (Vec<Line>, Range<usize>) {
         let width = usize::from(width);
-        let mut lines = if with_prose { (self.prose)(width) } else { Vec::new() };
-        let (work, focus) = (self.work)(width);
+        let mut lines = if parts.prose { (self.prose)(width) } else { Vec::new() };
+        let (work, focus) = if parts.work { (self.work)(width) } else { (Vec::new(), 0..0) };
         let work = append(&mut lines, work);
         let notes = append(&mut lines, (self.notes)(width))..lines.len();
         let sight = if notes.is_empty() { work + focus.start..work + focus.end } else { notes };
         (lines, if sight.is_empty() { 0..0 } else { sight })
+    }
+
+    /// The working in a column, with the picture beside it.
+    fn beside(&self, area: Rect) -> Option<Split> {
+        let is_only_list =
+            self.input_is_list && self.work_width <= 1 && self.input_rows(NARROW_COLUMN) == self.input_rows(area.width);
+        let width = if is_only_list { NARROW_COLUMN } else { USUAL_COLUMN.max(self.work_width.min(1000) as u16) };
+        let (lines, sight) = self.flow(Parts { prose: false, ..Parts::WHOLE }, width);
+        let in_column = self.input_is_list && height(&lines) + self.input_rows(width) <= area.height;
+        let foot = if in_column { 0 } else { self.input_rows(area.width) };
+        let (left, plot) = columns(rows(area, 0, area.height.saturating_sub(foot)), width);
+        let input = (!in_column).then(|| rows(area, left.height + 1, foot));
+        // The working may scroll, but a couple of its rows must show along with the notes.
+        let shows_enough = lines.len() <= left.height.into() || sight.len() + 4 <= left.height.into();
+        (fits(plot) && shows_enough).then_some(Split { above: Vec::new(), left, plot, input })
+    }
+
+    /// The working across the page, with the notes and the picture side by side under it.
+    fn under(&self, area: Rect) -> Option<Split> {
+        let (above, _) = (self.work)(area.width.into());
+        let (left, plot) = columns(rows(area, height(&above) + 1, area.height), USUAL_COLUMN + 4);
+        let needed = height(&(self.notes)(left.width.into())) + self.input_rows(left.width);
+        (fits(plot) && needed <= left.height && !above.is_empty()).then_some(Split { above, left, plot, input: None })
     }
 
     /// The rows that the input takes, with a blank one above it.
@@ -86,6 +136,10 @@ fn columns(area: Rect, left: u16) -> (Rect, Rect) {
     (Rect { width: left.min(area.width), ..area }, Rect { x: area.x + taken, width: area.width - taken, ..area })
 }
 
+fn fits(plot: Rect) -> bool {
+    plot.width >= SMALLEST_PLOT.0 && plot.height >= SMALLEST_PLOT.1
+}
+
 fn height(lines: &[Line]) -> u16 {
     lines.len().min(1000) as u16
 }
@@ -95,58 +149,60 @@ impl Stage {
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, content: &Content, theme: Theme) -> Rect {
         let needed = content.work_width.min(1000) as u16;
         let whole = Rect { width: area.width.min(MEASURE.max(needed)), ..area };
-        let Some(figure) = content.figure else { return self.column(frame, whole, content, theme) };
-        let fits = |plot: Rect| plot.width >= SMALLEST_PLOT.0 && plot.height >= SMALLEST_PLOT.1;
+        let Some(figure) = content.figure else { return self.column(frame, whole, content, Parts::WHOLE, theme) };
 
         let (left, right) = columns(area, (area.width * 9 / 20).clamp(60, 76).max(needed));
         if area.width >= WIDE && fits(right) {
             // Much taller than wide, a picture only distorts.
             self.picture(frame, rows(right, 0, right.width / 2), figure, theme);
-            return self.column(frame, left, content, theme);
+            return self.column(frame, left, content, Parts::WHOLE, theme);
         }
 
-        let (prose, input_rows) = ((content.prose)(whole.width.into()), content.input_rows(whole.width));
-        let middle = rows(area, height(&prose) + 1, area.height.saturating_sub(height(&prose) + 1 + input_rows));
-        let input = rows(whole, area.height.saturating_sub(input_rows) + 1, input_rows);
-        let (left, right) = columns(middle, needed.max(NARROWEST_TEXT + 2));
-        let (work, sight) = content.flow(false, left.width);
-        let (text, beside) = columns(area, NARROWEST_TEXT + 2);
-        let is_only_prose = work.is_empty() && content.work_width == 0;
-        let fits_beside =
-            height(&(content.prose)(text.width.into())) + content.input_rows(text.width) <= area.height && fits(beside);
-        if is_only_prose
-            && fits_beside
-            && (middle.height < ROOMY_PLOT || figure.f.dimension() == 2 && middle.height < 14)
-        {
-            self.picture(frame, rows(beside, 0, beside.width / 2), figure, theme);
-            return self.column(frame, text, content, theme);
+        let prose = (content.prose)(whole.width.into());
+        let below = rows(area, height(&prose) + 1, area.height);
+        if content.work_width == 0 && content.input_rows(whole.width) == 0 {
+            self.illustrated(frame, area, content, figure, theme);
+            return Rect::default();
         }
-        if is_only_prose && fits(middle) {
-            self.picture(frame, middle, figure, theme);
-            self.scrolling(frame, rows(whole, 0, height(&prose)), &prose, 0..0, theme);
-        } else if fits(right) && sight.len() < usize::from(left.height) {
-            theme.draw(frame, whole, &prose);
-            self.picture(frame, right, figure, theme);
-            self.scrolling(frame, left, &work, sight, theme);
+        let Some(split) = content.beside(below).or_else(|| content.under(below)) else {
+            return self.column(frame, whole, content, Parts::WHOLE, theme);
+        };
+        theme.draw(frame, whole, &prose);
+        theme.draw(frame, below, &split.above);
+        self.picture(frame, split.plot, figure, theme);
+        let parts = Parts { prose: false, work: split.above.is_empty(), input: split.input.is_none() };
+        let input = self.column(frame, split.left, content, parts, theme);
+        split.input.unwrap_or(input)
+    }
+
+    /// Prose with a picture below it, or beside it where that gives the picture more room.
+    fn illustrated(&mut self, frame: &mut Frame, area: Rect, content: &Content, figure: &Figure, theme: Theme) {
+        let whole = Rect { width: area.width.min(MEASURE), ..area };
+        let prose = (content.prose)(whole.width.into());
+        let (below, (text, beside)) = (rows(area, height(&prose) + 1, area.height), columns(area, USUAL_COLUMN));
+        let fits_beside = height(&(content.prose)(text.width.into())) <= area.height && fits(beside);
+        // A map is best when square, and a curve when wide.
+        let roomy = if figure.f.dimension() == 2 { 14 } else { 11 };
+        if fits_beside && below.height < roomy {
+            self.picture(frame, rows(beside, 0, beside.width / 2), figure, theme);
+            self.column(frame, text, content, Parts::WHOLE, theme);
         } else {
-            let input = self.column(frame, whole, content, theme);
-            let below = rows(area, input.bottom().saturating_sub(area.y) + 1, area.height);
+            self.column(frame, whole, content, Parts::WHOLE, theme);
             if fits(below) {
                 self.picture(frame, below, figure, theme);
             }
-            return input;
         }
-        input
     }
 
-    /// Everything in one column, with the input straight after it.
-    fn column(&mut self, frame: &mut Frame, area: Rect, content: &Content, theme: Theme) -> Rect {
-        let (lines, sight) = content.flow(true, area.width);
-        let input_rows =
-            content.input_rows(area.width).min(area.height.saturating_sub(height(&lines)).max(area.height * 2 / 3));
+    /// These parts in one column, with the input straight after them.
+    fn column(&mut self, frame: &mut Frame, area: Rect, content: &Content, parts: Parts, theme: Theme) -> Rect {
+        let (lines, sight) = content.flow(parts, area.width);
+        let wanted = if parts.input { content.input_rows(area.width) } else { 0 };
+        let input_rows = wanted.min(area.height.saturating_sub(height(&lines)).max(area.height * 2 / 3));
         let used = height(&lines).min(area.height - input_rows);
         self.scrolling(frame, rows(area, 0, used), &lines, sight, theme);
-        rows(area, used + u16::from(input_rows > 1), input_rows.saturating_sub(1).max(input_rows.min(1)))
+        let gap = u16::from(input_rows > 1 && used > 0);
+        rows(area, used + gap, input_rows.saturating_sub(gap))
     }
 
     fn scrolling(&mut self, frame: &mut Frame, area: Rect, lines: &[Line], sight: Range<usize>, theme: Theme) {

@@ -3,14 +3,14 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::grid::{append, full_width, line_of, tabled};
+use super::grid::{Grid, append, line_of, tabled};
 use super::words::closing_lines;
 use super::{Content, Stage, statement_lines};
 use crate::engine::Cell;
 use crate::engine::figure::Figure;
 use crate::lesson::Item;
 use crate::tui::{Key, Keys, Scroll, Theme};
-use crate::view::working::{column_formulas, known_cell, solution_table, step_lines};
+use crate::view::working::{column_formulas, known_cell, step_lines};
 use crate::view::{Charset, Line, Role};
 
 #[derive(Clone, Copy, Debug)]
@@ -69,7 +69,7 @@ impl Walkthrough {
         let mut stage = std::mem::take(&mut self.stage);
         let content = Content {
             work: &|width| self.work(width, charset),
-            work_width: full_width(solution, 0, charset).max(self.widest_step(charset)),
+            work_width: Grid { solution, extra: 0, charset }.width().max(self.widest_step(charset)),
             notes: &|width| self.notes(width, charset),
             ..Content::new(&prose, figure.as_ref())
         };
@@ -110,10 +110,12 @@ impl Walkthrough {
             Cell::Step(index) | Cell::Echo(index) if *index >= self.known => Role::Muted.line("·"),
             _ => known_cell(solution, cell),
         };
-        let mut focus = lines.len().saturating_sub(1);
-        if let Some(table) = solution_table(solution, self.known, show) {
-            focus = append(&mut lines, table.lines(width, charset)) + line_of(solution, self.known);
-        }
+        let table = Grid { solution, extra: 0, charset }.lines(self.known, width, show);
+        let focus = if table.is_empty() {
+            lines.len().saturating_sub(1)
+        } else {
+            append(&mut lines, table) + line_of(solution, self.known)
+        };
         (lines, focus..focus + 1)
     }
 
@@ -122,6 +124,9 @@ impl Walkthrough {
         let solution = &self.item.question.solution;
         let tabled = tabled(solution);
         let first = if self.known > tabled.end { tabled.end } else { self.known.saturating_sub(1).max(tabled.start) };
+        // A search's trials stay in sight for the step that uses their rate.
+        let has_trials = |index: &usize| solution.steps().get(*index).is_some_and(|step| !step.detail.is_empty());
+        let first = first.checked_sub(1).filter(has_trials).unwrap_or(first);
         let latest = solution.steps().get(first..self.known).unwrap_or_default();
         let mut lines: Vec<_> = latest.iter().flat_map(|step| step_lines(step, width, charset)).collect();
         if self.known == 0 {

@@ -38,7 +38,7 @@ pub fn key_line(item: &Item) -> Line {
     let answer = item.question.solution.answer();
     match (&answer.form, &answer.value) {
         (Form::Selection { options, .. }, Value::Selection(right)) if !right.is_empty() => {
-            listed(right.iter().filter_map(|index| options.get(*index)).map(|option| prose(&option.text)))
+            listed(right.iter().filter_map(|index| options.get(*index)).map(|option| Line::from(option.text.as_str())))
         }
         _ => working::answer_line(answer),
     }
@@ -56,8 +56,12 @@ pub(super) fn closing_lines(item: &Item, width: usize, charset: Charset) -> Vec<
     {
         for (index, option) in options.iter().enumerate() {
             let marker = if right.contains(&index) { Role::Good.line("● ") } else { Role::Muted.line("○ ") };
-            let text = prose(&option.text).tinted(if right.contains(&index) { Role::Strong } else { Role::Plain });
-            lines.extend(text.plain("  ").then(prose(&option.why).tinted(Role::Muted)).hang(marker, width, charset));
+            let text = Line::from(option.text.as_str()).tinted(if right.contains(&index) {
+                Role::Strong
+            } else {
+                Role::Plain
+            });
+            lines.extend(text.plain("  ").then(Role::Muted.line(&option.why)).hang(marker, width, charset));
         }
     }
     match &item.after {

@@ -5,16 +5,16 @@ use std::ops::Range;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::grid::{append, full_width, line_of, tabled};
+use super::grid::{Grid, append, line_of, tabled};
 use super::words::{closing_lines, inline};
 use super::{AnswerBox, Content, Reading, Stage, statement_lines};
 use crate::engine::figure::{Figure, Mark as Drawn};
-use crate::engine::{Cell, Form, Part, Value, position};
+use crate::engine::{Cell, Form, Part, Solution, Value, position};
 use crate::grade::Verdict;
 use crate::lesson::Item;
 use crate::study::{Attempt, Cells, Exercise, Fade, Outcome, Try};
 use crate::tui::{Context, Flow, Key, Keys, Pick, Scroll, TextField};
-use crate::view::working::{answer_line, column_formulas, mark_lines, solution_table, step_lines, verdict_glyph};
+use crate::view::working::{answer_line, column_formulas, mark_lines, step_lines, verdict_glyph};
 use crate::view::{Charset, Line, Role, prose};
 
 /// A wrong answer this short is cleared, since retyping it is quicker than mending it.
@@ -46,14 +46,27 @@ pub struct Worksheet {
     stage: Stage,
 }
 
+fn is_word_problem(item: &Item) -> bool {
+    item.prompt.is_some()
+        && (item.question.problem.kind == "critical" || item.question.solution.answer().id.name == "report")
+}
+
 impl Worksheet {
     pub fn new(text: String, item: Item, figure: Option<Figure>, fade: Fade, record: Option<Try>) -> Self {
-        let fade = if item.picks.is_some() { Fade::Answer } else { fade };
+        // In a word problem, finding f is the task, so the steps that name it wait for a miss or a hint.
+        let fade = if item.picks.is_some() || is_word_problem(&item) { Fade::Answer } else { fade };
         let exercise = Exercise::new(item.question.clone(), Cells::Faded(fade), item.hint.clone());
         let mut sheet =
             Self { text, item, figure, exercise, answer: None, checked: None, record, stage: Stage::default() };
         sheet.fresh_box();
         sheet
+    }
+
+    /// Fills in the steps that an earlier part of the same problem has already settled.
+    pub fn after(mut self, earlier: &Solution) -> Self {
+        self.exercise.inherit(earlier);
+        self.fresh_box();
+        self
     }
 
     pub fn item(&self) -> &Item {
@@ -158,13 +171,10 @@ impl Worksheet {
         let content = Content {
             prose: &prose,
             work: &|width| self.work(width, charset),
-            work_width: if self.exercise.is_bare() {
-                1
-            } else {
-                full_width(&self.exercise.question.solution, 2, charset).max(1)
-            },
+            work_width: if self.exercise.is_bare() { 1 } else { self.grid(charset).width() },
             notes: &|width| self.notes(width, charset),
             input_height: &|width| self.answer.as_ref().map_or(0, |answer| answer.height(width, charset)),
+            input_is_list: self.answer.as_ref().is_some_and(|answer| !answer.is_typed()),
             figure: figure.as_ref(),
         };
         let input = stage.draw(frame, area, &content, cx.theme);
@@ -172,6 +182,10 @@ impl Worksheet {
         if let Some(answer) = &mut self.answer {
             answer.draw(frame, input, cx.theme);
         }
+    }
+
+    fn grid(&self, charset: Charset) -> Grid<'_> {
+        Grid { solution: &self.exercise.question.solution, extra: 2, charset }
     }
 
     /// The picture of what is known so far, with the learner's wrong points on it.
@@ -235,17 +249,19 @@ impl Worksheet {
             indices.filter(is_listed).flat_map(|index| line(index).wrap(width, charset)).collect()
         };
         let (tabled, current) = (tabled(solution), exercise.current().unwrap_or(usize::MAX));
-        let rules = Some(column_formulas(solution))
-            .filter(|rules| !rules.is_empty() && exercise.cells() == Cells::Faded(Fade::Guided));
+        let rules = match exercise.cells() {
+            _ if is_word_problem(&self.item) => prose(&exercise.question.problem.setting()),
+            Cells::Faded(Fade::Guided) => column_formulas(solution),
+            _ => Line::new(),
+        };
         let mut lines =
-            [rules.map(|rules| rules.wrap(width, charset)).unwrap_or_default(), listed(0..tabled.start)].concat();
+            [if rules.is_empty() { Vec::new() } else { rules.wrap(width, charset) }, listed(0..tabled.start)].concat();
         let show = |cell: &Cell| match cell {
             Cell::Text(text) => text.as_str().into(),
             Cell::Step(index) => self.cell(*index, true),
             Cell::Echo(index) => self.cell(*index, false),
         };
-        let table = solution_table(solution, exercise.known(), show);
-        let top = append(&mut lines, table.map(|table| table.lines(width, charset)).unwrap_or_default());
+        let top = append(&mut lines, self.grid(charset).lines(exercise.known(), width, show));
         append(&mut lines, listed(tabled.end..solution.steps().len()));
         let focus =
             if tabled.contains(&current) { top + line_of(solution, current) } else { lines.len().saturating_sub(1) };
