@@ -17,6 +17,7 @@ pub struct Table {
     rows: Vec<Vec<Line>>,
     aligns: Vec<Align>,
     ruled: bool,
+    least_widths: Vec<usize>,
 }
 
 const WIDE_GAP: usize = 3;
@@ -35,6 +36,11 @@ impl Table {
     /// Draws a rule under the header.
     pub fn ruled(self) -> Self {
         Self { ruled: true, ..self }
+    }
+
+    /// With columns at least as wide as those of `other`.
+    pub fn as_wide_as(self, other: &Self, charset: Charset) -> Self {
+        Self { least_widths: other.natural_widths(charset), ..self }
     }
 
     pub fn row(&mut self, cells: impl IntoIterator<Item = impl Into<Line>>) {
@@ -65,7 +71,7 @@ impl Table {
     }
 
     fn natural_widths(&self, charset: Charset) -> Vec<usize> {
-        let mut widths = Vec::new();
+        let mut widths = self.least_widths.clone();
         for row in self.rows.iter().chain([&self.header]) {
             widths.resize(widths.len().max(row.len()), 0);
             for (width, cell) in widths.iter_mut().zip(row) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::stage::WIDEST_BESIDE;
 use crate::engine::{Cell, Solution};
 use crate::view::working::{known_cell, solution_table};
-use crate::view::{Charset, Line};
+use crate::view::{Charset, Line, Table};
 
 /// The indices of the steps from the table's first cell to its last. Without a table, it is empty and at the end.
 pub(super) fn tabled(solution: &Solution) -> Range<usize> {
@@ -26,21 +26,27 @@ pub(super) struct Grid<'a> {
 }
 
 impl Grid<'_> {
-    fn full_width(&self, compact: bool) -> usize {
+    fn full(&self, compact: bool) -> Table {
         let room = |cell: &Cell| Line::spaces(if matches!(cell, Cell::Step(_)) { self.extra } else { 0 });
-        let table =
-            solution_table(self.solution, usize::MAX, compact, |cell| known_cell(self.solution, cell).then(room(cell)));
-        table.map_or(1, |table| table.narrowest(self.charset))
+        let padded = |cell: &Cell| known_cell(self.solution, cell).then(room(cell));
+        solution_table(self.solution, usize::MAX, compact, padded).unwrap_or_default()
+    }
+
+    /// The full table, compact if it must be to fit in `width`, and whether it is.
+    fn fitting(&self, width: usize) -> (Table, bool) {
+        let table = self.full(false);
+        if table.narrowest(self.charset) <= width { (table, false) } else { (self.full(true), true) }
     }
 
     /// The width to ask for.
     pub fn width(&self) -> usize {
-        Some(self.full_width(false)).filter(|width| *width <= WIDEST_BESIDE).unwrap_or_else(|| self.full_width(true))
+        self.fitting(WIDEST_BESIDE).0.narrowest(self.charset).max(1)
     }
 
     pub fn lines(&self, known: usize, width: usize, show: impl Fn(&Cell) -> Line) -> Vec<Line> {
-        let table = solution_table(self.solution, known, self.full_width(false) > width, show);
-        table.map(|table| table.lines(width, self.charset)).unwrap_or_default()
+        let (full, compact) = self.fitting(width);
+        let table = solution_table(self.solution, known, compact, show);
+        table.map(|table| table.as_wide_as(&full, self.charset).lines(width, self.charset)).unwrap_or_default()
     }
 }
 
