@@ -4,7 +4,7 @@ use nalgebra::DMatrix;
 
 use super::figure::{Figure, Mark};
 use super::solution::Storyboard;
-use super::{Cell, Fact, Row, Slip, Solution, Step, StepId, Table, Value, Watcher};
+use super::{Cell, Fact, Part, Row, Slip, Solution, Step, StepId, Table, Value, Watcher};
 use crate::maths::{Expr, Number, Rules};
 
 /// How to work a problem. The default is the right way.
@@ -89,6 +89,11 @@ impl<'a> Sheet<'a> {
     pub fn write(&mut self, step: Step) -> Cell {
         self.steps.push(step);
         Cell::Step(self.steps.len() - 1)
+    }
+
+    /// The answer does not need this step, so an exercise fills it in.
+    pub fn excuse(&mut self, id: StepId) {
+        self.steps.iter_mut().filter(|step| step.id == id).for_each(|step| step.part = Part::Given);
     }
 
     /// The place of the step just written.

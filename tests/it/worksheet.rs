@@ -46,10 +46,6 @@ fn open(page: Option<&str>) -> Driver {
 }
 
 impl Driver {
-    fn answer(&mut self, text: &str) -> &mut Self {
-        self.type_text(text).press(Key::ENTER)
-    }
-
     fn rating(&self) -> Rating {
         self.app.cx.store.progress().skills["descent/point"].rating
     }

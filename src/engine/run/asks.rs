@@ -6,7 +6,7 @@ use strum::VariantNames;
 use super::runner::norm;
 use super::task::Run;
 use super::wording::Wording;
-use super::{Method, Outcome, Stop};
+use super::{Method, Slot, Outcome, Stop};
 use crate::engine::calculus::{applied, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Form, Part, Posed, ProblemError, Sheet, Slip, Step, Value, Word};
@@ -230,6 +230,7 @@ impl<'a> Ending<'a> {
 
     fn write_rate(&self, sheet: &mut Sheet) -> Posed<()> {
         let record = self.last_record()?;
+        sheet.excuse(record.id(Slot::Point));
         let written = sheet.steps().iter().rfind(|step| step.id.name == "rate").cloned();
         sheet.write(match written {
             Some(step) => Step { id: "last-rate".into(), detail: Vec::new(), ..step.part(Part::Given) },

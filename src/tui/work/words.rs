@@ -55,13 +55,13 @@ pub(super) fn closing_lines(item: &Item, width: usize, charset: Charset) -> Vec<
         (&solution.answer().form, &solution.answer().value, &solution.table)
     {
         for (index, option) in options.iter().enumerate() {
-            let marker = if right.contains(&index) { Role::Good.line("● ") } else { Role::Muted.line("○ ") };
+            let marker = if right.contains(&index) { Role::Good.line("yes  ") } else { Role::Muted.line("no   ") };
             let text = Line::from(option.text.as_str()).tinted(if right.contains(&index) {
                 Role::Strong
             } else {
                 Role::Plain
             });
-            lines.extend(text.plain("  ").then(Role::Muted.line(&option.why)).hang(marker, width, charset));
+            lines.extend(text.plain(" ").then(Role::Muted.line(&option.why)).hang(marker, width, charset));
         }
     }
     match &item.after {
