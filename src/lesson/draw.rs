@@ -88,9 +88,11 @@ impl Page {
     ) -> Result<Item, Refusal> {
         let unsolved = Known { fields, solution: None, source: &self.source };
         let problem = match &setting.poser {
-            Poser::Choice { options, many, span } => {
+            Poser::Choice { options, many, shuffled, span } => {
                 let mut options = self.options(options, *many, span, &unsolved, values)?;
-                options.shuffle(random);
+                if *shuffled {
+                    options.shuffle(random);
+                }
                 Ok(Problem::choice(options, *many))
             }
             Poser::Engine(kind) => {

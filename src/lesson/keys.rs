@@ -87,8 +87,11 @@ const PICK: Key = key("pick", Holds::Pick, "make it multiple choice, with this m
 const LABEL: Key = key("label", Holds::Prose, "its name in the legend");
 const FIT_RUNS: Key = key("runs", Holds::FitRuns, "the runs to compare; their keys override those around them");
 
-const CHOICE: &[Key] =
-    &[key("options", Holds::Options, "the options"), key("many", Holds::Switch, "select all that are right")];
+const CHOICE: &[Key] = &[
+    key("options", Holds::Options, "the options"),
+    key("many", Holds::Switch, "select all that are right"),
+    key("shuffle", Holds::Switch, "false keeps the options in the order written"),
+];
 
 pub const OPTION: &[Key] = &[
     key("text", Holds::Prose, "the option"),
@@ -100,6 +103,7 @@ pub const DIRECTIONS: Field =
     Field::new("directions", Shape::Matrix, "arrows to draw from `at`, a row each", "[1 0; 0 1]").optional();
 pub const CRITICAL: Field =
     Field::new("critical", Shape::Switch, "letter the flat points and star the lowest", "true").optional();
+pub const SHOW: Field = Field::new("show", Shape::Word(&["loss"]), "draw f against step instead", "loss").optional();
 pub const SLOPE_AT: Field = Field { about: "where to draw the tangent, or the gradient", ..AT.optional() };
 
 /// The keys of one of a plot's runs.
@@ -115,7 +119,7 @@ pub fn run() -> Vec<Key> {
 }
 
 pub fn plot() -> Vec<Key> {
-    let own = [F, VARS, BOX, CRITICAL, SLOPE_AT, DIRECTIONS].map(|field| Key::from(&field));
+    let own = [F, VARS, BOX, CRITICAL, SLOPE_AT, DIRECTIONS, SHOW].map(|field| Key::from(&field));
     [&own[..], &[key("runs", Holds::Runs, "the runs to draw; their keys override the plot's")], &run()].concat()
 }
 

@@ -36,6 +36,28 @@ pub fn to_unicode(source: &str) -> Result<String, LatexError> {
     reader::read(source).map(|atoms| atom::set(&atoms).trim().to_owned())
 }
 
+/// Part of a formula that has lines to itself.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Piece {
+    Text(String),
+    Matrix(Vec<Vec<String>>),
+}
+
+/// The formula, cut at each matrix that can be set on several lines.
+pub fn pieces(source: &str) -> Result<Vec<Piece>, LatexError> {
+    let atoms = reader::read(source)?;
+    let (line, mut pieces) = (atom::set(&atoms), Vec::new());
+    let mut rest = line.trim();
+    for matrix in atoms.into_iter().filter(|atom| atom.rows.len() > 1) {
+        if let Some((before, after)) = rest.split_once(&atom::flat(&matrix.rows)) {
+            pieces.extend([Piece::Text(before.into()), Piece::Matrix(matrix.rows)]);
+            rest = after;
+        }
+    }
+    pieces.push(Piece::Text(rest.into()));
+    Ok(pieces)
+}
+
 /// The fault in each bad formula of a Markdown text, with spans into that text.
 pub fn errors_in(markdown: &str) -> Vec<LatexError> {
     let events = Parser::new_ext(markdown, MARKDOWN).into_offset_iter();
@@ -73,6 +95,7 @@ mod tests {
             (r"\sum_{i=1}^n \left( y_i \cdot 2 \right) \times 3", "∑ᵢ₌₁ⁿ (yᵢ·2) × 3"),
             (r"\begin{bmatrix} 2 & -1 \\ -1 & 2 \end{bmatrix}", "[2 −1; −1 2]"),
             (r"\begin{pmatrix} x+1 & 0 \\ 0 & 2 \\ \end{pmatrix}", "[x + 1, 0; 0, 2]"),
+            (r"\partial f/\partial x + 1/\alpha x", "∂f/∂x + 1/α x"),
             (r"[2 -1; -1 2]", "[2 −1; −1 2]"),
             (r"\mathbf{x} \text{ if } a\,b \quad c \to 0", "x if a b   c → 0"),
             ("xₜ − α∇f ≈ 1/2 x + 1e-3 + 12,000", "xₜ − α∇f ≈ 1/2 x + 1e-3 + 12,000"),

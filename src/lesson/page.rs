@@ -55,7 +55,7 @@ pub(super) struct Setting {
 #[derive(Debug)]
 pub(super) enum Poser {
     Engine(&'static Kind),
-    Choice { options: Vec<Alternative>, many: bool, span: Span },
+    Choice { options: Vec<Alternative>, many: bool, shuffled: bool, span: Span },
 }
 
 #[derive(Debug)]

@@ -1,11 +1,11 @@
 //! A page's `plot`, as a figure.
 
-use super::keys::{CRITICAL, DIRECTIONS, SLOPE_AT};
+use super::keys::{CRITICAL, DIRECTIONS, SHOW, SLOPE_AT};
 use super::page::Given;
 use super::prose::{Known, Prose};
 use super::report::Fault;
 use crate::engine::field::F;
-use crate::engine::figure::{Figure, Mark};
+use crate::engine::figure::{Figure, Mark, Scene};
 use crate::engine::fit::{self, BATCH, Experiment, SCALE};
 use crate::engine::run::plan::{START, STEPS, USUAL_STEPS};
 use crate::engine::run::{Method, Plan, Trace};
@@ -90,6 +90,14 @@ fn backdrop(fields: &Fields, marks_start: bool) -> Posed<Figure> {
     let region = fields.region(f.dimension())?;
     let mut figure = Figure::of(&f);
     figure.frame = region.as_ref().map(|rows| rows.iter().map(|[low, high]| low.value()..=high.value()).collect());
+    if fields.optional(&SHOW, Fields::word::<String>)?.is_some() {
+        if marks_start {
+            return Err(
+                ProblemError::new(SHOW.name, "there is no run to draw the loss of").help("give a start and a rate")
+            );
+        }
+        figure.scene = Scene::Loss { unit: "step", least: least_value(&f) };
+    }
     if fields.switch(&CRITICAL)? {
         figure.marks = flat_points(&f, region.as_deref())?;
     }
@@ -112,6 +120,12 @@ fn backdrop(fields: &Fields, marks_start: bool) -> Posed<Figure> {
         }
     }
     Ok(figure)
+}
+
+/// The global minimum, where it is proved to be one.
+fn least_value(f: &Function) -> Option<f64> {
+    let points = survey(f, None).ok().filter(|survey| survey.least_is_global)?.points;
+    points.iter().map(|point| point.value).min().map(Number::value)
 }
 
 /// Lettered from the left. No class is shown, since a question may ask for it.
@@ -137,7 +151,13 @@ fn labels(plans: &[Read]) -> Vec<String> {
     let traits: [Trait; 9] = [
         &|(_, fields)| Some(fields.get(BATCH.name).map_or_else(|| "all rows".into(), |size| format!("batch {size}"))),
         &|(_, fields)| Some(if fields.switch(&SCALE).ok()? { "scaled" } else { "unscaled" }.into()),
-        &|(plan, _)| Some(plan.method.to_string().replace('-', " ")),
+        &|(plan, _)| {
+            Some(match plan.method {
+                Method::Newton => "Newton".into(),
+                Method::Nesterov => "Nesterov".into(),
+                method => method.to_string().replace('-', " "),
+            })
+        },
         &|(plan, fields)| has(plan, "rate").then(|| format!("{} = {}", fields.rate_symbol, plan.rate.0)),
         &|(plan, _)| has(plan, "beta").then(|| format!("β = {}", plan.beta.0)),
         &|(plan, _)| Some(format!("from {}", point_text(&plan.start))),

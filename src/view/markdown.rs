@@ -4,6 +4,7 @@ use std::mem;
 
 use pulldown_cmark::{Alignment, Event, Parser, Tag, TagEnd};
 
+use super::stacked::stacked;
 use super::{Align, Charset, Line, Role, Table};
 use crate::lesson::latex;
 
@@ -57,7 +58,12 @@ impl Page {
             Event::Code(code) => self.text.push(Role::Code, &code),
             Event::DisplayMath(source) if self.table.is_none() => {
                 self.end_block();
-                self.indented(&formula(&source), DISPLAY_INDENT);
+                match stacked(&source, self.charset).filter(|rows| rows[0].width() + DISPLAY_INDENT <= self.room()) {
+                    Some(rows) => {
+                        self.emit(rows.into_iter().map(|row| Line::spaces(DISPLAY_INDENT).then(row)).collect())
+                    }
+                    None => self.indented(&formula(&source), DISPLAY_INDENT),
+                }
                 self.end_block();
             }
             Event::InlineMath(source) | Event::DisplayMath(source) => {

@@ -9,6 +9,7 @@ mod markdown;
 mod printer;
 mod prose;
 mod role;
+mod stacked;
 pub mod standing;
 mod table;
 mod text;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use downhill::engine::figure::Mark;
+use downhill::engine::figure::{Mark, Scene};
 use downhill::engine::{Form, KINDS};
 use downhill::grade::Verdict;
 use downhill::lesson::{Body, Checked, Drawn, Lesson};
@@ -199,7 +199,7 @@ fn runs_are_named_by_what_sets_them_apart() {
     assert_eq!(labels("{}, { rate = '8r' }"), ["α = 0.1", "α = 0.8"]);
     assert_eq!(labels("{}, { start = -2, label = 'from @{-20r}!' }"), ["from 1", "from −2!"]);
     assert_eq!(labels("{}, { kind = 'momentum', beta = 0.5 }"), ["descent", "momentum"]);
-    assert_eq!(labels("{}, { rate = 0.2 }, { kind = 'newton' }"), ["descent, α = 0.1", "descent, α = 0.2", "newton"]);
+    assert_eq!(labels("{}, { rate = 0.2 }, { kind = 'newton' }"), ["descent, α = 0.1", "descent, α = 0.2", "Newton"]);
 }
 
 #[test]
@@ -224,5 +224,20 @@ fn every_kind_can_be_an_exercise_and_an_example() {
         let page = format!("kind = '{}'\n{}", kind.name, kind.example.iter().map(field).collect::<String>());
         assert!(matches!(drawn(&format!("{page}id = 'p'")).body, Body::Exercise(_)));
         assert!(matches!(drawn(&format!("{page}example = true")).body, Body::Example(_)));
+    }
+}
+
+#[test]
+fn a_plot_can_show_the_loss_above_its_least() {
+    let figure = drawn("plot = { f = 'x^2 - 4x', start = 3, rate = 0.25, show = 'loss' }").figure.unwrap();
+    assert!(matches!(figure.scene, Scene::Loss { least: Some(-4.0), .. }));
+}
+
+#[test]
+fn options_can_keep_their_order() {
+    let options = "{ text = 'A', why = '.' }, { text = 'B', why = '.', right = true }, { text = 'C', why = '.' }";
+    for drawn in draws(&format!("id = 'p'\nkind = 'choice'\nprompt = '?'\nshuffle = false\noptions = [{options}]"), 10)
+    {
+        assert_eq!(drawn.items()[0].question.mark("2").verdict, Verdict::Correct);
     }
 }

@@ -1,5 +1,6 @@
 //! Checks lessons: every fault of a file at once, and a count of each exercise's variants.
 
+mod names;
 mod parts;
 mod tally;
 

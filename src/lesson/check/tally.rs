@@ -103,6 +103,7 @@ impl Page {
             }
         }
         faults.extend(self.failure_warnings(failures));
+        faults.extend(offered.iter().take(1).flat_map(|(_, values)| self.name_warnings(values)));
         faults.extend(self.count_distinct(&offered, &mut tally));
         tally.usable = (u128::from(tally.usable) * u128::from(tally.combinations) / tally.tried as u128).max(1) as u64;
         (tally, faults)

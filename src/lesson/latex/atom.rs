@@ -35,11 +35,13 @@ pub(super) struct Atom {
     pub text: String,
     /// A factor straight after it would seem to be part of it, as in `√2x` or `f_xy`.
     pub open_ended: bool,
+    /// The rows of a matrix. `text` begins with them on one line.
+    pub rows: Vec<Vec<String>>,
 }
 
 impl Atom {
     pub fn new(class: Class, text: impl Into<String>) -> Self {
-        Self { class, text: text.into(), open_ended: false }
+        Self { class, text: text.into(), open_ended: false, rows: Vec::new() }
     }
 
     pub fn fraction(top: &[Atom], bottom: &[Atom]) -> Self {
@@ -136,4 +138,10 @@ pub(super) fn set(atoms: &[Atom]) -> String {
         }
     }
     out
+}
+
+/// A matrix on one line: `[2 −1; −1 2]`.
+pub(super) fn flat(rows: &[Vec<String>]) -> String {
+    let between = if rows.iter().flatten().any(|entry| entry.contains(' ')) { ", " } else { " " };
+    format!("[{}]", rows.iter().map(|row| row.join(between)).collect::<Vec<_>>().join("; "))
 }

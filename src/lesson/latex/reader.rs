@@ -2,7 +2,7 @@
 
 use super::{
     LatexError, Script,
-    atom::{Atom, Class, set},
+    atom::{Atom, Class, flat, set},
     symbols::{symbols, typed},
 };
 
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
         let starts_negative = rest.strip_prefix(['-', '−']).is_some_and(|after| !after.starts_with(' '));
         match before {
             [.., last] if !last.class.ends_operand() => false,
-            [.., slash, _] if slash.text == "/" && starts_factor => true,
+            [.., slash, last] if slash.text == "/" && starts_factor => !matches!(last.text.as_str(), "∂" | "∇"),
             [.., _] if in_row => starts_factor || starts_negative,
             [.., last] => rest.starts_with(|c: char| c.is_ascii_digit()) && last.class == Class::Operand,
             [] => false,
@@ -263,9 +263,8 @@ impl<'a> Reader<'a> {
             return Err(unended);
         }
         rows.retain(|row| row != &[""]);
-        let between = if rows.iter().flatten().any(|entry| entry.contains(' ')) { ", " } else { " " };
-        let rows: Vec<_> = rows.iter().map(|row| row.join(between)).collect();
-        Ok(Atom::new(Class::Operand, format!("[{}]", rows.join("; "))))
+        let atom = Atom::new(Class::Operand, flat(&rows));
+        Ok(Atom { rows, ..atom })
     }
 }
 

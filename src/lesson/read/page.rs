@@ -182,13 +182,14 @@ impl Reader {
 
     fn choice(&mut self, table: &Table, names: &[Name]) -> Option<Poser> {
         let many = self.switch(table, "many");
+        let shuffled = table.get("shuffle").is_none() || self.switch(table, "shuffle")?;
         let node = self.needed(table, "options", "options = [{ text = \"…\", right = true, why = \"…\" }, …]")?;
         if !OPTIONS.contains(&one_or_more(node).len()) {
             let message = format!("a choice has from {} to {} options", OPTIONS.start(), OPTIONS.end());
             return self.refuse(Fault::new(node.span(), message));
         }
         let options = every(one_or_more(node).iter().map(|option| self.option(option, names)))?;
-        Some(Poser::Choice { options, many: many?, span: node.span() })
+        Some(Poser::Choice { options, many: many?, shuffled, span: node.span() })
     }
 
     fn option(&mut self, node: &Node, names: &[Name]) -> Option<Alternative> {
