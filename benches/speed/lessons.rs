@@ -28,7 +28,7 @@ pub fn run() {
             }
         }
         time(&format!("check {} lessons", copies * course.lessons.len()), || {
-            assert!(Checked::at(folder.path(), Checked::USUAL_DRAWS).iter().all(Checked::passes));
+            assert!(Checked::at(folder.path(), Checked::COURSE_DRAWS).iter().all(Checked::passes));
         });
     }
 }

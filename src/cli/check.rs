@@ -19,7 +19,11 @@ fn describe() -> Command {
     Command::new("check")
         .about("Find the faults in lesson files, and count each exercise's variants")
         .arg(paths.help("Lesson files or folders [default: the built-in course and your own lessons]"))
-        .arg(draws.help("The most draws to work for each page").default_value(Checked::USUAL_DRAWS.to_string()))
+        .arg(draws.help(format!(
+            "The most draws to work for each page [default: {} in a file, {} in a course]",
+            Checked::USUAL_DRAWS,
+            Checked::COURSE_DRAWS
+        )))
         .args([why, json_flag()])
         .after_help(examples(&["downhill check my-lesson.toml", "downhill check --why my-course/"]))
 }
@@ -43,10 +47,13 @@ struct Record<'a> {
 }
 
 fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
-    let draws = arguments.get_one::<u32>("draws").map_or(Checked::USUAL_DRAWS, |draws| *draws as usize);
+    let draws = |is_course| {
+        let usual = if is_course { Checked::COURSE_DRAWS } else { Checked::USUAL_DRAWS };
+        arguments.get_one::<u32>("draws").map_or(usual, |draws| *draws as usize)
+    };
     let files: Vec<_> = match arguments.get_many::<PathBuf>("paths") {
-        Some(paths) => paths.flat_map(|path| Checked::at(path, draws)).collect(),
-        None => Checked::course(Shell::lesson_folder().as_deref(), draws),
+        Some(paths) => paths.flat_map(|path| Checked::at(path, draws(path.is_dir()))).collect(),
+        None => Checked::course(Shell::lesson_folder().as_deref(), draws(true)),
     };
     let count = |severity| files.iter().map(|file| file.report.count(severity)).sum();
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));

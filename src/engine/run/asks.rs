@@ -6,7 +6,7 @@ use strum::VariantNames;
 use super::runner::norm;
 use super::task::Run;
 use super::wording::Wording;
-use super::{Method, Slot, Outcome, Stop};
+use super::{Method, Outcome, Slot, Stop};
 use crate::engine::calculus::{applied, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Form, Part, Posed, ProblemError, Sheet, Slip, Step, Value, Word};

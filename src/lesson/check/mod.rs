@@ -27,7 +27,10 @@ pub struct Checked {
 
 /// Each of these works up to so many `draws` of a page.
 impl Checked {
+    /// For a file that its author is working on. It covers every variant of most pages.
     pub const USUAL_DRAWS: usize = 200;
+    /// For a whole course, which must be quick too. No error depends on the number: only counts and warnings do.
+    pub const COURSE_DRAWS: usize = 32;
 
     /// The built-in course, and the lessons that join it from `folder`.
     pub fn course(folder: Option<&Path>, draws: usize) -> Vec<Self> {
