@@ -60,7 +60,7 @@ impl Page {
                 self.end_block();
                 match stacked(&source, self.charset).filter(|rows| rows[0].width() + DISPLAY_INDENT <= self.room()) {
                     Some(rows) => {
-                        self.emit(rows.into_iter().map(|row| Line::spaces(DISPLAY_INDENT).then(row)).collect())
+                        self.emit(rows.into_iter().map(|row| Line::spaces(DISPLAY_INDENT).then(row)).collect());
                     }
                     None => self.indented(&formula(&source), DISPLAY_INDENT),
                 }
