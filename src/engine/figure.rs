@@ -18,6 +18,10 @@ pub struct Figure {
     pub marks: Vec<Mark>,
     /// Points that the frame should hold although they are not drawn, so that it stays still as steps are revealed.
     pub keep_in_view: Vec<Position>,
+    /// The point that a close-up is about. The frame is centred on it, wherever the valleys are.
+    pub centre: Option<Position>,
+    /// Whether the axes have numbers, which they do not while an answer could be read off them.
+    pub has_scale: bool,
     pub scene: Scene,
 }
 
@@ -86,6 +90,8 @@ impl Figure {
             paths: Vec::new(),
             marks: Vec::new(),
             keep_in_view: Vec::new(),
+            centre: None,
+            has_scale: true,
             scene: Scene::Landscape,
         }
     }

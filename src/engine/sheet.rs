@@ -2,7 +2,7 @@
 
 use nalgebra::DMatrix;
 
-use super::figure::{Figure, Mark};
+use super::figure::{Figure, Mark, Position};
 use super::solution::Storyboard;
 use super::{Cell, Fact, Part, Row, Slip, Solution, Step, StepId, Table, Value, Watcher};
 use crate::maths::{Expr, Number, Rules};
@@ -148,8 +148,20 @@ impl<'a> Sheet<'a> {
                 marks: Vec::new(),
                 reach: Vec::new(),
                 telling_until: 0,
+                readable_until: 0,
             });
         }
+    }
+
+    /// A step written so far could be read off the axes, so an exercise leaves them bare until they are known.
+    pub fn withhold_scale(&mut self) {
+        let known = self.steps.len();
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.readable_until = known);
+    }
+
+    /// Makes the picture a close-up of this point.
+    pub fn centre_on(&mut self, point: &Position) {
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.whole.centre = Some(point.clone()));
     }
 
     /// The picture would give away a step written so far, so an exercise holds it back until they are known.

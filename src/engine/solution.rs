@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::figure::{Figure, Mark};
+use super::figure::{Figure, Mark, Position};
 use super::{Fact, Step, StepId, Value};
 use crate::maths::Number;
 
@@ -65,6 +65,8 @@ pub(super) struct Storyboard {
     pub reach: Vec<(usize, usize)>,
     /// Until so many steps are known, the very shape of f would give one away.
     pub telling_until: usize,
+    /// Until so many steps are known, one could be read off the axes.
+    pub readable_until: usize,
 }
 
 impl Column {
@@ -96,23 +98,39 @@ impl Solution {
         step.map(|step| &step.value)
     }
 
-    /// The picture for someone who has still to answer all but the first `known` steps.
+    /// The picture for someone who has still to answer all but the first `known` steps. Only those shape its frame.
     pub fn figure(&self, known: usize) -> Option<Figure> {
-        let telling_until = self.storyboard.as_ref()?.telling_until.min(self.steps.len());
-        self.illustration(known).filter(|_| known >= telling_until)
+        let storyboard = self.storyboard.as_ref()?;
+        let is_past = |until: usize| known >= until.min(self.steps.len());
+        let figure = Figure { has_scale: is_past(storyboard.readable_until), ..storyboard.at(known) };
+        is_past(storyboard.telling_until).then(|| Figure { keep_in_view: framing(&figure), ..figure })
     }
 
-    /// The picture that goes with the first `known` steps of a worked example.
+    /// The picture that goes with the first `known` steps of a worked example, in the frame of the whole.
     pub fn illustration(&self, known: usize) -> Option<Figure> {
         let storyboard = self.storyboard.as_ref()?;
-        let mut figure = storyboard.whole.clone();
-        let reach = storyboard.reach.iter().rfind(|(from, _)| *from <= known).map_or(1, |(_, points)| *points);
+        Some(Figure { keep_in_view: framing(&storyboard.whole), ..storyboard.at(known) })
+    }
+}
+
+/// The points that a figure's frame should hold.
+fn framing(figure: &Figure) -> Vec<Position> {
+    /// This many of its points are enough to frame a long run.
+    const FRAMED: usize = 200;
+    let visited = figure.paths.iter().flat_map(|path| path.points.iter().take(FRAMED));
+    figure.keep_in_view.iter().chain(visited).cloned().collect()
+}
+
+impl Storyboard {
+    fn at(&self, known: usize) -> Figure {
+        let mut figure = self.whole.clone();
+        let reach = self.reach.iter().rfind(|(from, _)| *from <= known).map_or(1, |(_, points)| *points);
         for path in &mut figure.paths {
             path.points.truncate(reach);
             path.values.truncate(reach);
         }
         figure.marks =
-            storyboard.marks.iter().filter(|(shown, _)| shown.contains(&known)).map(|(_, mark)| mark.clone()).collect();
-        Some(figure)
+            self.marks.iter().filter(|(shown, _)| shown.contains(&known)).map(|(_, mark)| mark.clone()).collect();
+        figure
     }
 }

@@ -11,6 +11,8 @@ use super::{Canvas, Extent, Ink, Palette, Scale, Viewport};
 
 /// The least room inside the axes that is worth drawing in.
 const SMALLEST: (u16, u16) = (6, 3);
+/// A map is narrowed to keep its units equal, but not below this many columns.
+const NARROWEST_MAP: u16 = 24;
 /// A longer name goes above the plot instead of beside its axis.
 const SHORT_NAME: usize = 3;
 
@@ -85,20 +87,35 @@ impl Axes {
         let width = area.width.checked_sub(gutter + 2).filter(|width| *width >= SMALLEST.0)?;
         let height = area.height.checked_sub(top + 2).filter(|height| *height >= SMALLEST.1)?;
         let (x, y) = (self.x.extent, self.y.extent);
-        let squeeze = (y.length() / x.length()) * f64::from(width) / (f64::from(height) * CELL_ASPECT);
+        let equal_width = f64::from(height) * CELL_ASPECT * x.length() / y.length();
+        let widest = if self.widening > 1.0 { (equal_width * self.widening) as u16 } else { width };
+        let width = width.min(widest.max(NARROWEST_MAP));
+        let squeeze = f64::from(width) / equal_width;
         let widen = |extent: Extent, by: f64| extent.padded((by.clamp(1.0, self.widening.max(1.0)) - 1.0) / 2.0);
         let area = Rect::new(area.x + gutter + 2, area.y + top, width, height);
         let (x, loose) = (widen(x, squeeze), widen(y, squeeze.recip()));
-        let rows = usize::from(height);
-        let step = self.y.scale.step(loose, (rows / 5 + 4).min(rows * 2 / 3).min(12));
-        // With equal units, growth on one axis costs room on both.
-        let y = loose.aligned(step, height, if self.widening > 1.0 { 1.12 } else { 1.25 });
+        let (y, step) = self.rule_y(loose, height);
         let x = if self.widening > 1.0 {
             x.padded(((y.length() / loose.length() - 1.0) / 2.0).max(-Extent::TRIM))
         } else {
             x
         };
         Some((Viewport { area, x, y }, self.y.scale.ticks(y, step)))
+    }
+
+    /// A range close to `loose` and a gap between ticks, such that the ticks look evenly spaced.
+    fn rule_y(&self, loose: Extent, height: u16) -> (Extent, f64) {
+        let rows = usize::from(height);
+        let most = (rows / 5 + 4).min(rows * 2 / 3).min(12);
+        let finest = self.y.scale.step(loose, most);
+        let coarser = Some(2.0 * finest).filter(|step| self.y.scale.ticks(loose, *step).len() >= 3);
+        let steps = [finest].into_iter().chain(coarser);
+        // With equal units, growth on one axis costs room on both.
+        let growth = if self.widening > 1.0 { 1.12 } else { 1.25 };
+        let even = steps.clone().find_map(|step| Some((loose.aligned(step, height, growth)?, step)));
+        // Ticks one row apart here and two there would look like a bent scale.
+        let sparse = steps.clone().find(|step| step / loose.length() * f64::from(height) >= 2.0);
+        even.unwrap_or((loose, sparse.unwrap_or(finest)))
     }
 
     fn draw_y(pen: &mut Pen, view: &Viewport, ticks: &[Tick], name: &str) {
@@ -130,6 +147,7 @@ impl Axes {
         };
         let most = (usize::from(width) / 12 + 3).min(12);
         let steps = (1..=most).rev().map(|count| self.x.scale.step(view.x, count));
+        let steps = steps.flat_map(|step| [step, 2.0 * step]);
         let ticks = steps.map(|step| self.x.scale.ticks(view.x, step)).find(fits).unwrap_or_default();
         let mut free = pen.area.x;
         for tick in ticks {

@@ -1,5 +1,6 @@
 //! A grid of cells to draw on: lines in braille dots or ASCII strokes, glyphs, and labels that keep out of the way.
 
+use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_4;
 
 use ratatui::buffer::Buffer;
@@ -27,10 +28,23 @@ struct Cell {
     layer: Layer,
     /// Braille dots, row by row. They show unless there is a symbol.
     dots: u8,
+    /// The dots of other lines through the cell, which can only show in this line's colour.
+    other_dots: u8,
+    /// Which of a map's contours passes through.
+    contour: Option<u8>,
     symbol: Option<char>,
     ink: Option<Ink>,
+    is_reversed: bool,
     /// The colours of the ground and of a contour on it.
     ground: Option<(Color, Color)>,
+}
+
+impl Cell {
+    /// Its own dots, and those of other lines that do not touch them, so that two lines never make one thick one.
+    fn thin_dots(self) -> u8 {
+        let rows = self.dots | (self.dots & 0x55) << 1 | (self.dots & 0xAA) >> 1;
+        self.dots | self.other_dots & !(rows | self.dots << 2 | self.dots >> 2)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +61,16 @@ pub struct Canvas {
     pub(super) palette: Palette,
     cells: Vec<Cell>,
     /// Placed last, when all that they must avoid is known.
-    labels: Vec<(Spot, String, Ink)>,
+    labels: Vec<Label>,
+}
+
+#[derive(Clone, Debug)]
+struct Label {
+    spot: Spot,
+    /// The side of the spot that it should be on. Zero is any.
+    towards: [f64; 2],
+    text: String,
+    ink: Ink,
 }
 
 impl Canvas {
@@ -113,19 +136,39 @@ impl Canvas {
     }
 
     /// One dot of a contour.
-    pub(super) fn contour_dot(&mut self, spot: Spot) {
+    pub(super) fn contour_dot(&mut self, spot: Spot, contour: u8) {
+        self.cell_mut(self.view.cell(spot)).contour = Some(contour);
         self.dot(spot, if spot[1].fract() < 0.4 { '\'' } else { '.' }, Layer::Backdrop, None);
+    }
+
+    /// Takes away any contour that runs alongside the lines drawn so far, where it would only blur them.
+    pub(super) fn clear_contours_under_lines(&mut self) {
+        let under: Vec<_> =
+            self.cells.iter().filter(|cell| cell.layer == Layer::Line).map(|cell| cell.contour).collect();
+        let alongside = under.iter().flatten().copied().collect::<BTreeSet<_>>();
+        for contour in alongside.into_iter().map(Some) {
+            if 6 * under.iter().filter(|other| **other == contour).count() > under.len() {
+                let cells =
+                    self.cells.iter_mut().filter(|cell| cell.layer == Layer::Backdrop && cell.contour == contour);
+                cells.for_each(|cell| cell.layer = Layer::Empty);
+            }
+        }
     }
 
     fn dot(&mut self, spot: Spot, ascii: char, layer: Layer, ink: Option<Ink>) {
         let ([column, row], charset) = (self.view.cell(spot), self.palette.charset);
         let across = (((spot[0] - column as f64) * 2.0) as u8).min(1);
         let down = (((spot[1] - row as f64) * 4.0) as u8).min(3);
+        let is_plain = self.palette.is_plain();
         let cell = self.cell_mut([column, row]);
         if cell.layer <= layer {
-            let kept = if cell.layer == layer { cell.dots } else { 0 };
-            let dots = kept | 1 << (2 * down + across);
-            *cell = Cell { layer, dots, symbol: charset.pick(None, Some(ascii)), ink, ground: cell.ground };
+            let (dots, other_dots) = match *cell {
+                _ if cell.layer < layer => (0, 0),
+                Cell { dots, other_dots, .. } if cell.ink == ink || is_plain => (dots, other_dots),
+                Cell { dots, other_dots, .. } => (0, dots | other_dots),
+            };
+            let (dots, symbol) = (dots | 1 << (2 * down + across), charset.pick(None, Some(ascii)));
+            *cell = Cell { layer, dots, other_dots, symbol, ink, ..*cell };
         }
     }
 
@@ -136,6 +179,12 @@ impl Canvas {
 
     pub(super) fn glyph(&mut self, spot: Spot, symbol: char, ink: Ink) {
         self.write(self.view.cell(spot), Some(symbol), Layer::Glyph, ink);
+    }
+
+    /// A glyph that stands out from others like it.
+    pub(super) fn badge(&mut self, spot: Spot, symbol: char, ink: Ink) {
+        self.glyph(spot, symbol, ink);
+        self.cell_mut(self.view.cell(spot)).is_reversed = true;
     }
 
     /// An arrowhead at `spot`, pointing the way from `from` to `to`.
@@ -149,15 +198,20 @@ impl Canvas {
 
     /// Asks for a label near a spot. Earlier requests get the better places.
     pub(super) fn label(&mut self, spot: Spot, text: &str, ink: Ink) {
+        self.label_towards(spot, [0.0; 2], text, ink);
+    }
+
+    /// Asks for a label on one side of a spot, such as beyond the tip of an arrow.
+    pub(super) fn label_towards(&mut self, spot: Spot, towards: [f64; 2], text: &str, ink: Ink) {
         let text: String = self.palette.charset.spell(text).chars().filter(|c| c.width() == Some(1)).collect();
         if !text.is_empty() {
-            self.labels.push((spot, text, ink));
+            self.labels.push(Label { spot, towards, text, ink });
         }
     }
 
     fn write(&mut self, at: [usize; 2], symbol: Option<char>, layer: Layer, ink: Ink) {
         let cell = self.cell_mut(at);
-        *cell = Cell { layer, dots: 0, symbol, ink: Some(ink), ground: cell.ground };
+        *cell = Cell { layer, symbol, ink: Some(ink), ground: cell.ground, ..Cell::default() };
     }
 
     fn cell_mut(&mut self, [column, row]: [usize; 2]) -> &mut Cell {
@@ -184,7 +238,7 @@ impl Canvas {
         covered.sum::<Option<usize>>().filter(|_| !touches(Layer::Label)).map(|hidden| hidden + doubt)
     }
 
-    fn place(&mut self, spot: Spot, text: &str, ink: Ink) {
+    fn place(&mut self, Label { spot, towards, text, ink }: Label) {
         let [column, row] = self.view.cell(spot).map(|at| at as isize);
         let length = text.chars().count() as isize;
         let (right, left, middle) = (column + 1, column - length, column - length / 2);
@@ -192,7 +246,13 @@ impl Canvas {
         let corners = [(right, -1), (left, -1), (right, 1), (left, 1)];
         let places = beside.into_iter().chain(corners).enumerate();
         let costed = places.filter_map(|(rank, (left, down))| {
-            Some((self.cost(left, row + down, length)? + rank, left as usize, (row + down) as usize))
+            let offset = [(left - middle) as f64, down as f64 * CELL_ASPECT * CELL_ASPECT];
+            let is_behind = offset[0] * towards[0] + offset[1] * towards[1] < 0.0;
+            Some((
+                self.cost(left, row + down, length)? + rank + 9 * usize::from(is_behind),
+                left as usize,
+                (row + down) as usize,
+            ))
         });
         if let Some((_, left, row)) = costed.min() {
             for (offset, symbol) in text.chars().enumerate() {
@@ -208,8 +268,8 @@ impl Canvas {
     }
 
     pub fn render(mut self, buffer: &mut Buffer) {
-        for (spot, text, ink) in std::mem::take(&mut self.labels) {
-            self.place(spot, &text, ink);
+        for label in std::mem::take(&mut self.labels) {
+            self.place(label);
         }
         let area = self.view.area;
         for (cell, position) in self.cells.iter().zip(area.positions()) {
@@ -220,7 +280,7 @@ impl Canvas {
             if cell.layer == Layer::Empty || cell.layer == Layer::Backdrop && self.is_crowded(column, row) {
                 continue;
             }
-            target.set_char(cell.symbol.unwrap_or(BRAILLE[usize::from(cell.dots)]));
+            target.set_char(cell.symbol.unwrap_or(BRAILLE[usize::from(cell.thin_dots())]));
             target.fg = match (cell.ink, cell.ground) {
                 (Some(ink), Some(_)) => self.palette.colour_on_ground(ink),
                 (Some(ink), None) => self.palette.colour(ink),
@@ -229,6 +289,7 @@ impl Canvas {
             if cell.layer > Layer::Backdrop && cell.ground.is_some() {
                 target.modifier = Modifier::BOLD;
             }
+            target.modifier.set(Modifier::REVERSED, cell.is_reversed);
         }
     }
 }

@@ -153,7 +153,7 @@ fn trace(canvas: &mut Canvas, grid: &Grid, levels: &[f64]) {
         if rise.is_finite() && rise.abs() * 1.05 >= sideways.abs() && !is_crowded && !is_gap {
             let mut dot = [x as f64 + 0.5, y as f64 + 0.5];
             dot[axis] += (levels[line] - here) / rise;
-            canvas.contour_dot([dot[0] / resolution[0], dot[1] / resolution[1]]);
+            canvas.contour_dot([dot[0] / resolution[0], dot[1] / resolution[1]], band.min(next_band));
         }
     }
 }

@@ -1,12 +1,15 @@
 //! The graph of a function of one variable.
 
 use super::scale::bounds;
-use super::{Canvas, Extent, Ink, Stroke};
+use super::viewport::{CELL_ASPECT, Spot, distance};
+use super::{Canvas, Extent, Ink, Stroke, Viewport};
 use crate::maths::{Evaluator, Tape};
 
 const SURVEY_SAMPLES: usize = 240;
 /// Halvings of a gap, after which a rise that has not shrunk is a pole or a jump.
 const HALVINGS: usize = 24;
+/// Two lines within this many cell widths of each other look like one thick one.
+const HUGGING: f64 = 1.3;
 
 /// The heights to show over `across`. They hold the `story`, the hills and the valleys, but not a pole or a high wall.
 pub(super) fn heights(tape: &Tape, across: Extent, story: impl Iterator<Item = f64>) -> Extent {
@@ -28,13 +31,38 @@ pub(super) fn heights(tape: &Tape, across: Extent, story: impl Iterator<Item = f
     };
     let turns: Vec<_> = samples.windows(5).filter(is_turn).map(|y| y[2]).collect();
     // High walls would flatten the hills between several valleys, but they are the shape of a single one.
-    let wall = if turns.len() > 1 { 0.7 } else { 1.8 };
+    let has_hills = turns.len() > 1;
+    let wall = if has_hills { 0.7 } else { 1.8 };
     let told = story.filter(|x| across.contains(*x)).map(|x| f.first(&[x]));
     if let Some((bottom, top)) = bounds(turns.into_iter().chain(told)) {
         let room = if top - bottom > 0.01 * (high - low) { wall * (top - bottom) } else { f64::INFINITY };
+        // With no hills to flatten, points that are close together are no reason to cut the curve short.
+        let room = if has_hills { room } else { room.max(0.4 * (high - low)) };
         (low, high) = (low.max(bottom - room).min(bottom), high.min(top + room).max(top));
     }
     Extent::new(low, high).padded(0.07)
+}
+
+/// How far the graph is from a straight line, in cell widths, above or below a spot on that line.
+pub(super) fn gap(view: Viewport, f: &mut Evaluator<f64>, spot: Spot, run: [f64; 2]) -> f64 {
+    let graph = view.spot(sample(f, view.point(spot)[0]));
+    graph.map_or(f64::INFINITY, |graph| {
+        (graph[1] - spot[1]).abs() * CELL_ASPECT * run[0].abs() / distance([0.0; 2], run)
+    })
+}
+
+/// Draws a jump between two points of the graph. One that would only thicken the graph colours it instead.
+pub(super) fn jump(canvas: &mut Canvas, f: &mut Evaluator<f64>, [from, to]: [Spot; 2], stroke: Stroke, ink: Ink) {
+    let (view, run) = (canvas.view, [to[0] - from[0], to[1] - from[1]]);
+    let along = |share: f64| [from[0] + share * run[0], from[1] + share * run[1]];
+    let is_long = run[0].abs() > 0.5 && view.holds(from) && view.holds(to);
+    if is_long && (1..8).all(|eighth| gap(view, f, along(f64::from(eighth) / 8.0), run) < HUGGING) {
+        let count = (run[0].abs() * 4.0).ceil() as u32;
+        let xs = (0..=count).map(|i| view.point(along(f64::from(i) / f64::from(count)))[0]);
+        canvas.line(xs.map(|x| sample(f, x)), stroke, ink);
+    } else {
+        canvas.segment(from, to, stroke, ink);
+    }
 }
 
 /// Draws the graph, broken at poles and jumps and where it is undefined.

@@ -1,14 +1,16 @@
 //! Chooses the part of a function to show, so that the story is in view.
 
-use super::Extent;
 use super::scale::bounds;
 use super::trail::thinned;
+use super::{Extent, close_up, marks};
 use crate::engine::figure::{Figure, Mark, Position};
 use crate::maths::Function;
 
 /// A valley further off than this many times the problem's own scale is not part of the story.
 const HORIZON: f64 = 20.0;
 const SEARCH_ROUNDS: usize = 400;
+/// The room for arrows on each side of a point on a map, as a share of the frame.
+const ARROW_ROOM: f64 = 0.38;
 
 /// A range for each variable. It depends on which points there are and not on which of them are drawn yet.
 pub fn frame(figure: &Figure) -> Vec<Extent> {
@@ -20,6 +22,14 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
     let sequences = || figure.paths.iter().map(|path| &path.points).chain([&figure.keep_in_view]);
     let visited = sequences().flat_map(|points| thinned(points.len()).map(|step| &points[step]));
     let others: Vec<_> = visited.chain(figure.marks.iter().filter_map(Mark::position)).filter(is_sound).collect();
+    if let Some(centre) = figure.centre.as_ref().filter(is_sound) {
+        let side = |axis: usize| {
+            let window = close_up::window(&figure.f, centre, axis);
+            let beyond = others.iter().map(|point| point[axis] + 0.2 * (point[axis] - centre[axis]));
+            Extent::of(beyond.chain([window.low(), window.high()]))
+        };
+        return (0..n).map(side).collect();
+    }
 
     // The core is always in view. Other points join it only if they are near, so a diverging run leaves the frame.
     let starts = figure.paths.iter().filter_map(|path| path.points.first());
@@ -41,7 +51,7 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
     }
     if let Some(flat) = valley.or_else(|| settle(&start, scale, horizon, |x| gradient.all(x).map(|g| g * g).sum())) {
         // Some of the far side too, or a valley would look like a slope.
-        let beyond = if n == 1 { 0.7 } else { 0.25 };
+        let beyond = if n == 1 { 0.5 } else { 0.25 };
         let far: Position = flat.iter().zip(&start).map(|(flat, start)| flat + beyond * (flat - start)).collect();
         core.push(if value.first(&far).is_nan() { flat } else { far });
     }
@@ -49,9 +59,31 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
 
     let spread = core.iter().map(|point| apart(point, &start)).fold(0.0, f64::max);
     let size = if spread > 1e-6 * scale { spread } else { scale.max(first_move) };
-    let reach = size * if figure.paths.len() > 1 || n > 1 && !has_valley { 1.6 } else { 4.0 };
-    core.extend(others.into_iter().filter(|point| apart(point, &start) <= reach).cloned());
-    enclose(&core, n, scale, if figure.paths.is_empty() { 0.4 } else { 0.14 })
+    let reach = size * if figure.paths.len() > 1 || n > 1 && !has_valley { 2.0 } else { 4.0 };
+    // It is worth going further to show the whole story, but not to show a little more of a runaway.
+    let is_whole = others.iter().all(|point| apart(point, &start) <= 2.0 * reach);
+    core.extend(others.into_iter().filter(|point| is_whole || apart(point, &start) <= reach).cloned());
+    if n == 2 && figure.paths.len() == 1 {
+        // The gradient's arrow at the start points away from all the rest.
+        let uphill: Vec<_> = gradient.all(&start).collect();
+        let stretch = 0.15 * size / apart(&uphill, &[0.0; 2]);
+        core.push(start.iter().zip(&uphill).map(|(x, slope)| x + stretch * slope).collect());
+    }
+    if !figure.paths.is_empty() {
+        return enclose(&core, n, scale, 0.14);
+    }
+    let sides = enclose(&core, n, scale, 0.4);
+    match figure.marks.iter().filter_map(marks::anchor).find(is_sound) {
+        Some(anchor) if n == 2 => {
+            let room = ARROW_ROOM * sides[0].length().max(sides[1].length());
+            sides
+                .iter()
+                .zip(anchor)
+                .map(|(side, x)| Extent::of([side.low(), side.high(), x - room, x + room]))
+                .collect()
+        }
+        _ => sides,
+    }
 }
 
 fn enclose(points: &[Position], n: usize, scale: f64, margin: f64) -> Vec<Extent> {

@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use ratatui::widgets::Widget;
 
 use super::scale::{bounds, round_step};
-use super::trail::Trail;
+use super::trail::{Spacing, Trail};
 use super::{Axes, Axis, Extent, Ink, Key, Palette, Scale, Stroke};
 use crate::engine::figure::Path;
 
@@ -119,7 +119,7 @@ impl Widget for Loss<'_> {
         for (index, series) in self.series.iter().enumerate() {
             let values = &series.values[..series.values.len().min(self.last_step.saturating_add(1))];
             let points = outline(values, stride).map(|step| (step, [step as f64, height(values[step])]));
-            let trail = Trail::new(&canvas, index, points, spacing, &trails);
+            let trail = Trail::new(&canvas, index, points, Spacing::even(spacing), &trails);
             trail.draw_line(&mut canvas, Stroke::Solid);
             trail.draw_markers(&mut canvas);
             trails.push(trail);

@@ -5,10 +5,12 @@
 
 mod axes;
 mod canvas;
+mod close_up;
 mod contour;
 mod curve;
 mod data;
 mod framing;
+mod level;
 mod loss;
 mod marks;
 mod palette;

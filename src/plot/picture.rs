@@ -5,9 +5,9 @@ use ratatui::layout::Rect;
 use ratatui::widgets::{StatefulWidget, Widget};
 
 use super::data::DataPlot;
-use super::trail::{CLOSE_SPACING, Trail, thinned};
+use super::trail::{Spacing, Trail, thinned};
 use super::{
-    Axes, Axis, Canvas, Extent, Ink, Key, Loss, Palette, Series, Stroke, Viewport, contour, curve, frame, marks,
+    Axes, Axis, Canvas, Extent, Ink, Key, Loss, Palette, Scale, Series, Stroke, Viewport, contour, curve, frame, marks,
 };
 use crate::engine::figure::{Figure, Mark, Path, Scene};
 use crate::maths::{Function, subscript};
@@ -21,6 +21,7 @@ pub struct Plot<'a> {
     figure: &'a Figure,
     palette: Palette,
     last_step: usize,
+    is_steady: bool,
 }
 
 /// Keeps the curve or the contours between frames, so that a moving path costs little.
@@ -55,7 +56,7 @@ impl PlotState {
 
 impl<'a> Plot<'a> {
     pub fn new(figure: &'a Figure, palette: Palette) -> Self {
-        Self { figure, palette, last_step: usize::MAX }
+        Self { figure, palette, last_step: usize::MAX, is_steady: false }
     }
 
     /// Draws each path only as far as this step, in the frame of the whole.
@@ -63,14 +64,22 @@ impl<'a> Plot<'a> {
         Self { last_step, ..self }
     }
 
+    /// Lets only the starts and the fixed marks set a curve's heights, so that they hold still as a run is tuned.
+    pub fn steady(self) -> Self {
+        Self { is_steady: true, ..self }
+    }
+
     fn axes(&self) -> Option<Axes> {
-        let Figure { f, paths, marks, keep_in_view, .. } = self.figure;
+        let Figure { f, paths, marks, has_scale, .. } = self.figure;
         let variable = |index: usize, extent| Axis::linear(f.variables()[index].to_string(), extent);
         let mut axes = match frame(self.figure)[..] {
-            [x] => Axes::new(variable(0, x), Axis::linear("f", self.heights(x, paths, keep_in_view))),
+            [x] => Axes::new(variable(0, x), Axis::linear("f", self.heights(x))),
             [x, y] => Axes { widening: MOST_WIDENING, ..Axes::new(variable(0, x), variable(1, y)) },
             _ => return None,
         };
+        if !has_scale {
+            (axes.x.scale, axes.y.scale) = (Scale::Bare, Scale::Bare);
+        }
         let named = paths.iter().enumerate().filter(|(_, path)| paths.len() > 1 && !path.label.is_empty());
         let runs = named.map(|(series, path)| Key::new(self.palette.marker(series), &path.label, Ink::Series(series)));
         for key in runs.chain(marks.iter().filter_map(|mark| marks::key(mark, f, self.palette))) {
@@ -81,16 +90,17 @@ impl<'a> Plot<'a> {
         Some(axes)
     }
 
-    /// In a frame that was given, the heights follow only the starts and fixed marks, so they hold still as a run changes.
-    fn heights(&self, across: Extent, paths: &[Path], kept: &[Vec<f64>]) -> Extent {
-        let count =
-            |path: &Path| if self.figure.frame.is_some() { path.points.len().min(1) } else { path.points.len() };
+    fn heights(&self, across: Extent) -> Extent {
+        let Figure { f, paths, marks, keep_in_view, centre, .. } = self.figure;
+        if centre.is_some() {
+            // A close-up was sized to suit f, so all of it is shown.
+            return curve::heights(f.tape(), across, (0..=16).map(|i| across.at(f64::from(i) / 16.0)));
+        }
+        let count = |path: &Path| if self.is_steady { path.points.len().min(1) } else { path.points.len() };
         let visited = paths.iter().flat_map(|path| thinned(count(path)).map(|step| &path.points[step]));
-        let kept = thinned(kept.len()).map(|step| &kept[step]);
-        let marks =
-            self.figure.marks.iter().filter(|mark| self.figure.frame.is_none() || !matches!(mark, Mark::Slope { .. }));
-        let story = visited.chain(kept).chain(marks.filter_map(Mark::position));
-        curve::heights(self.figure.f.tape(), across, story.filter_map(|point| point.first().copied()))
+        let marks = marks.iter().filter(|mark| !self.is_steady || !matches!(mark, Mark::Slope { .. }));
+        let story = visited.chain(keep_in_view).chain(marks.filter_map(Mark::position));
+        curve::heights(f.tape(), across, story.filter_map(|point| point.first().copied()))
     }
 
     fn draw_landscape(&self, area: Rect, buffer: &mut Buffer, state: &mut PlotState) {
@@ -106,14 +116,15 @@ impl<'a> Plot<'a> {
     fn draw_story(&self, canvas: &mut Canvas) {
         let Figure { f, paths, marks, .. } = self.figure;
         let is_curve = f.dimension() == 1;
-        let spacing = if paths.len() > 1 && !is_curve { 2.0 * CLOSE_SPACING } else { CLOSE_SPACING };
         let mut trails = Vec::new();
         for (series, path) in paths.iter().enumerate() {
             let steps = thinned(path.points.len().min(self.last_step.saturating_add(1)));
             let points = steps.map(|step| (step, marks::place(f, &path.points[step])));
+            let spacing = if paths.len() > 1 { Spacing::in_company(path.points.len()) } else { Spacing::ALONE };
             trails.push(Trail::new(canvas, series, points, spacing, &trails));
         }
 
+        marks::draw_level(canvas, f, marks);
         for mark in marks {
             marks::draw_lines(canvas, f, mark);
         }
@@ -122,25 +133,33 @@ impl<'a> Plot<'a> {
             let is_dashed = self.palette.is_plain() && (is_curve || series + 1 < trails.len());
             let stroke = if is_dashed { Stroke::Dashed } else { Stroke::Solid };
             if is_curve {
-                trail.draw_line(canvas, stroke);
+                trail.draw_jumps(canvas, f, stroke);
             } else {
                 trail.draw_route(canvas, stroke);
             }
             trail.draw_markers(canvas);
+        }
+        let (first, is_roomy) = (&f.variables()[0], canvas.view.area.width >= marks::ROOM_FOR_NAMES);
+        let name = |step: usize| match step {
+            _ if is_curve && first.index().is_none() => format!("{}{}", first.stem(), subscript(step)),
+            0 => "start".into(),
+            _ if is_roomy && trails.len() > 1 => format!("step {step}"),
+            _ => step.to_string(),
+        };
+        for trail in trails.iter().filter(|_| trails.len() > 1) {
+            trail.flag_head(canvas, &trails, name);
         }
         for mark in marks {
             marks::draw_glyph(canvas, f, mark);
         }
         match &trails[..] {
             [trail] if is_curve => {
-                let name = &f.variables()[0];
-                let stem = if name.index().is_none() { name.stem() } else { "step " };
-                trail.number(canvas, |step| format!("{stem}{}", subscript(step)));
+                trail.number(canvas, name);
                 if let Some(head) = trail.head().map(|head| canvas.view.centred(head)) {
                     canvas.segment(head, [head[0], canvas.view.size()[1]], Stroke::Dotted, Ink::Guide);
                 }
             }
-            [trail] => trail.number(canvas, |step| step.to_string()),
+            [trail] => trail.number(canvas, name),
             _ => {
                 let mut starts: Vec<_> = paths.iter().filter_map(|path| path.points.first()).collect();
                 starts.dedup();

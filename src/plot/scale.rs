@@ -67,7 +67,7 @@ impl Extent {
     }
 
     /// Nearly this range, with every multiple of `step` in the middle of one of its `cells`, so that ticks look even.
-    pub(super) fn aligned(self, step: f64, cells: u16, most_growth: f64) -> Self {
+    pub(super) fn aligned(self, step: f64, cells: u16, most_growth: f64) -> Option<Self> {
         let (needed, cells) = (self.padded(-Self::TRIM), f64::from(cells));
         let fit = |cells_a_step: u16| {
             let cell = step / f64::from(cells_a_step);
@@ -76,7 +76,7 @@ impl Extent {
             (last - first < cells).then(|| Self::new(low, low + cells * cell))
         };
         let most = (step / self.length() * cells).ceil() as u16;
-        (1..=most).rev().find_map(fit).filter(|fitted| fitted.length() < most_growth * self.length()).unwrap_or(self)
+        (1..=most).rev().find_map(fit).filter(|fitted| fitted.length() < most_growth * self.length())
     }
 
     /// Longer at each end by this share of its length.
@@ -116,6 +116,8 @@ pub enum Scale {
     Count,
     /// Coordinates are base-ten logarithms, and ticks name the numbers they stand for.
     Log,
+    /// Linear, with no ticks.
+    Bare,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +135,7 @@ impl Scale {
 
     pub(super) fn ticks(self, extent: Extent, step: f64) -> Vec<Tick> {
         match self {
+            Self::Bare => Vec::new(),
             Self::Linear | Self::Count => {
                 multiples(extent, step).map(|at| Tick { at, label: label(at, step) }).collect()
             }

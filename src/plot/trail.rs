@@ -3,15 +3,39 @@
 use std::collections::HashSet;
 
 use super::viewport::{Spot, distance};
-use super::{Canvas, Ink, Stroke};
+use super::{Canvas, Ink, Stroke, curve};
+use crate::maths::Function;
 
 /// This many steps are drawn one by one, and at most as many again are picked from the rest.
 const DRAWN_STEPS: usize = 1500;
 /// Past these, only the last iterate is numbered.
 const NUMBERED_STEPS: usize = 5;
 
-/// The gap in cells between markers when a run has the plot to itself. Then its first steps all get one.
-pub(super) const CLOSE_SPACING: f64 = 3.0;
+/// Iterates closer than this many cells are not both numbered.
+const NUMBER_SPACING: f64 = 3.0;
+/// Markers closer than this many cells touch.
+const TOUCHING: f64 = 2.0;
+
+/// The least gap in cells between a run's markers.
+#[derive(Clone, Copy)]
+pub(super) struct Spacing {
+    early: f64,
+    later: f64,
+}
+
+impl Spacing {
+    /// A run with the plot to itself has a marker on each of its first steps.
+    pub const ALONE: Self = Self { early: 1.0, later: 3.0 };
+
+    pub fn even(gap: f64) -> Self {
+        Self { early: gap, later: gap }
+    }
+
+    /// Among others, a short run shows every step that it can, and a long one leaves its line to be seen.
+    pub fn in_company(points: usize) -> Self {
+        Self { early: TOUCHING, later: if points <= 30 { TOUCHING } else { 6.0 } }
+    }
+}
 
 /// The steps to draw of a run with `count` points. The stride is odd so that a run that bounces still does.
 pub(super) fn thinned(count: usize) -> impl Iterator<Item = usize> {
@@ -33,12 +57,12 @@ struct Stop {
 }
 
 impl Trail {
-    /// `points` are steps with their coordinates. Markers keep `spacing` cells apart, and off those of `rivals`.
+    /// `points` are steps with their coordinates. Markers keep apart, and off those of `rivals`.
     pub fn new(
         canvas: &Canvas,
         series: usize,
         points: impl Iterator<Item = (usize, [f64; 2])>,
-        spacing: f64,
+        spacing: Spacing,
         rivals: &[Self],
     ) -> Self {
         let view = canvas.view;
@@ -55,10 +79,14 @@ impl Trail {
             .collect();
         let mut marked: Vec<Spot> = Vec::new();
         let last = stops.len().saturating_sub(1);
+        let head = stops.last().filter(|stop| view.holds(stop.spot)).map(|stop| view.centred(stop.spot));
         for (index, stop) in stops.iter_mut().enumerate().filter(|(_, stop)| view.holds(stop.spot)) {
             let centre = view.centred(stop.spot);
-            let room = if index <= NUMBERED_STEPS && spacing <= CLOSE_SPACING { 1.0 } else { spacing };
-            let has_room = || marked.iter().rev().take(64).all(|other| distance(*other, centre) >= room);
+            let room = if index <= NUMBERED_STEPS { spacing.early } else { spacing.later };
+            let has_room = || {
+                (index == 0 || head.is_none_or(|head| distance(head, centre) >= room.min(TOUCHING)))
+                    && marked.iter().rev().take(64).all(|other| distance(*other, centre) >= room)
+            };
             stop.is_marked = index == last || !taken.contains(&view.cell(centre)) && has_room();
             if stop.is_marked {
                 marked.push(centre);
@@ -67,7 +95,15 @@ impl Trail {
         Self { series, stops }
     }
 
-    /// Joins the iterates exactly, so that short jumps lie along a curve.
+    /// Joins iterates that lie on the graph of `f`.
+    pub fn draw_jumps(&self, canvas: &mut Canvas, f: &Function, stroke: Stroke) {
+        let mut f = f.tape().evaluator();
+        for [from, to] in self.stops.array_windows() {
+            curve::jump(canvas, &mut f, [from.spot, to.spot], stroke, Ink::Series(self.series));
+        }
+    }
+
+    /// Joins the iterates exactly.
     pub fn draw_line(&self, canvas: &mut Canvas, stroke: Stroke) {
         for [from, to] in self.stops.array_windows() {
             canvas.segment(from.spot, to.spot, stroke, Ink::Series(self.series));
@@ -108,11 +144,23 @@ impl Trail {
         let mut named: Vec<Spot> = Vec::new();
         for (spot, step) in exit.into_iter().chain(marked.map(|stop| (stop.spot, stop.step))) {
             let centre = canvas.view.centred(spot);
-            if named.iter().all(|other| distance(*other, centre) >= CLOSE_SPACING) {
+            if named.iter().all(|other| distance(*other, centre) >= NUMBER_SPACING) {
                 canvas.label(spot, &name(step), Ink::Series(self.series));
                 named.push(centre);
             }
         }
+    }
+
+    /// Picks out the point that the run has reached, and names it.
+    pub fn flag_head(&self, canvas: &mut Canvas, all: &[Self], name: impl Fn(usize) -> String) {
+        let (Some(head), Some(stop @ Stop { step: 1.., .. })) = (self.head(), self.stops.last()) else { return };
+        let (marker, ink, view) = (canvas.palette.marker(self.series), Ink::Series(self.series), canvas.view);
+        let is_beside = |other: &Spot| distance(view.centred(*other), view.centred(head)) < NUMBER_SPACING;
+        // With no colour, the names of runs that end together must say whose they are.
+        let is_shared = canvas.palette.is_plain() && all.iter().filter_map(Self::head).filter(is_beside).count() > 1;
+        let name = name(stop.step);
+        canvas.badge(head, marker, ink);
+        canvas.label(head, &if is_shared { format!("{name} ({marker})") } else { name }, ink);
     }
 
     /// Where the run is now, if that is in view.

@@ -18,6 +18,7 @@ mod marking;
 mod monkey;
 mod notation;
 mod plot;
+mod plot_story;
 mod problems;
 #[cfg(unix)]
 mod pty;

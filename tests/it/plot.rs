@@ -10,25 +10,29 @@ use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::widgets::{StatefulWidget, Widget};
 
-fn figure(formula: &str, variables: &str) -> Figure {
+pub fn figure(formula: &str, variables: &str) -> Figure {
     let expr = Snippet::new(formula).formula(&Scope::default().opened()).unwrap();
     Figure::of(&Function::new(expr, variables.split(' ').map(Name::new).collect()).unwrap())
 }
 
-fn with_path(mut figure: Figure, points: impl IntoIterator<Item = Vec<f64>>) -> Figure {
+pub fn with_path(mut figure: Figure, points: impl IntoIterator<Item = Vec<f64>>) -> Figure {
     let (points, mut f): (Vec<_>, _) = (points.into_iter().collect(), figure.f.tape().evaluator());
     let values = points.iter().map(|point| f.first(point)).collect();
     figure.paths.push(Path { label: format!("run {}", figure.paths.len() + 1), points, values });
     figure
 }
 
-fn rows(buffer: &Buffer) -> String {
+pub fn rows(buffer: &Buffer) -> String {
     let row = |cells: &[Cell]| cells.iter().map(Cell::symbol).collect::<String>() + "\n";
     buffer.content.chunks(buffer.area.width.into()).map(row).collect()
 }
 
-fn drawn(figure: &Figure) -> (Buffer, Viewport) {
-    let (mut buffer, mut state) = (Buffer::empty(Rect::new(0, 0, 70, 24)), PlotState::default());
+pub fn drawn(figure: &Figure) -> (Buffer, Viewport) {
+    drawn_in(figure, 70, 24)
+}
+
+pub fn drawn_in(figure: &Figure, width: u16, height: u16) -> (Buffer, Viewport) {
+    let (mut buffer, mut state) = (Buffer::empty(Rect::new(0, 0, width, height)), PlotState::default());
     Plot::new(figure, Palette::default()).render(buffer.area, &mut buffer, &mut state);
     (buffer, state.viewport().unwrap())
 }
@@ -72,8 +76,11 @@ fn awkward_figures_stay_inside_their_area_at_every_size() {
     for figure in awkward_figures() {
         let figure =
             [Figure { frame: Some(vec![0.0..=f64::INFINITY; figure.f.dimension()]), ..figure.clone() }, figure];
+        let close_up = Figure { centre: Some(vec![0.0; figure[1].f.dimension()]), ..figure[1].clone() };
         let small = sizes.iter().map(|size| (&figure[0], *size));
-        for (figure, (width, height)) in small.chain([(&figure[1], (12, 7)), (&figure[1], (34, 11))]) {
+        for (figure, (width, height)) in
+            small.chain([(&figure[1], (12, 7)), (&figure[1], (34, 11)), (&close_up, (34, 11))])
+        {
             for palette in [Palette::default(), ascii] {
                 let mut buffer = Buffer::empty(Rect::new(0, 0, width + 2, height + 2));
                 let area = Rect::new(1, 1, width, height);

@@ -128,6 +128,7 @@ impl Task for Taylor {
     fn work(&self, sheet: &mut Sheet) -> Posed<()> {
         let (f, names) = (&self.f, self.f.variables());
         calculus::picture(sheet, f, [&self.at].into_iter().chain(&self.near));
+        sheet.centre_on(&position(&self.at));
         sheet.draw(Mark::Point { at: position(&self.at), label: "a".into() });
         sheet.table.columns = ["derivative".into(), format!("at {}", point_text(&self.at))].map(Column::new).to_vec();
         let (mut worked, mut terms) = (Vec::new(), Vec::new());

@@ -5,8 +5,7 @@ use std::sync::OnceLock;
 use super::asks::Ask;
 use super::wording::Wording;
 use super::{Method, Plan, Subject};
-use crate::engine::calculus::{DERIVATIVE_SLIPS, position};
-use crate::engine::figure::Figure;
+use crate::engine::calculus::DERIVATIVE_SLIPS;
 use crate::engine::{Fields, Manner, Posed, Sheet, Slip, Task};
 use crate::maths::Name;
 
@@ -73,17 +72,17 @@ impl Task for Run {
             return self.update_rule(sheet);
         }
         let outcome = self.subject.perform(&self.plan_for(sheet.manner.slip), sheet.manner)?;
-        sheet.picture(|| {
-            // The rows that are worded are enough to frame a long run.
-            let keep_in_view = outcome.rows.iter().map(|record| position(record.next.as_slice())).collect();
-            Some(Figure { keep_in_view, ..self.subject.figure(&outcome.trace)? })
-        });
+        sheet.picture(|| self.subject.figure(&outcome.trace));
         if self.subject.is_hand_sized() {
             Wording::new(self).write_rows(sheet, &outcome)?;
         } else {
             Wording::new(self).write_summary(sheet, &outcome.trace);
         }
         self.ask.answer(self, sheet, &outcome)?;
+        // Newton's method aims at a flat point, and a distance is measured from one.
+        if self.plan.method == Method::Newton || self.ask == Ask::Distance {
+            sheet.withhold_scale();
+        }
         sheet.reach(outcome.trace.values.len());
         self.subject.report(sheet, outcome.trace);
         Ok(())

@@ -110,7 +110,7 @@ impl Lab {
 
     fn draw_picture(&mut self, frame: &mut Frame, area: Rect, theme: Theme) {
         self.bench.mark(self.step());
-        let plot = Plot::new(&self.bench.figure, theme.palette()).up_to(self.last_step());
+        let plot = Plot::new(&self.bench.figure, theme.palette()).steady().up_to(self.last_step());
         frame.render_stateful_widget(plot, area, &mut self.plot);
         self.picture_is_shown = true;
     }
