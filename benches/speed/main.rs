@@ -1,6 +1,7 @@
 //! The benchmarks. `cargo bench` runs them all, and `cargo bench -- NAME` those whose name holds NAME.
 
 mod evaluation;
+mod fit;
 mod lab;
 mod lessons;
 mod marking;
@@ -10,6 +11,7 @@ mod timing;
 
 const BENCHMARKS: &[(&str, fn())] = &[
     ("evaluation", evaluation::run),
+    ("fit", fit::run),
     ("lab", lab::run),
     ("lessons", lessons::run),
     ("marking", marking::run),

@@ -79,7 +79,13 @@ impl Subject for Fit {
     }
 
     fn perform(&self, plan: &Plan, manner: Manner) -> Posed<Outcome> {
-        let exact = self.exact().and_then(|x| Outcome::if_short(plan, manner, |plan| self.perform_on(x, plan, manner)));
+        // Only numbers that know their error can tell that typed columns depend on each other, so Newton has no step.
+        let table = if plan.method == Method::Newton && Trace::keeps_path(self.weights()) {
+            self.given()
+        } else {
+            self.exact()
+        };
+        let exact = table.and_then(|x| Outcome::if_short(plan, manner, |plan| self.perform_on(x, plan, manner)));
         exact.map_or_else(|| self.perform_in_floats(plan, manner), Ok)
     }
 
