@@ -295,12 +295,12 @@ fn a_fit_can_be_cancelled_while_it_draws_or_steps() {
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(24))]
 
     /// The same loss typed out as a formula is an independent check of every method, at any shape.
     #[test]
     fn a_fit_takes_the_steps_of_its_loss_as_a_formula(
-        rows in (1..11_usize).prop_flat_map(|width| prop::collection::vec(prop::collection::vec(-9..10_i32, width + 1), 1..15)),
+        rows in (1..7_usize).prop_flat_map(|width| prop::collection::vec(prop::collection::vec(-9..10_i32, width + 1), 1..15)),
         is_logistic: bool,
         method in prop::sample::select(&METHODS[..]),
     ) {

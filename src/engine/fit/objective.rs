@@ -1,4 +1,4 @@
-//! The loss as the methods see it. It remembers its last pass, so that a search never goes back to the data.
+//! The loss as the methods see it. It remembers its passes, so that a step costs one, or two if its first trial is rejected.
 
 use std::ops::Range;
 
@@ -14,7 +14,7 @@ use crate::maths::{Number, Real, Scalar};
 pub(super) struct FitObjective<'a, E: Entry> {
     sum: Sum<'a, E>,
     is_worked: bool,
-    point: Option<Point<E::Wide>>,
+    known: Known<E::Wide>,
     /// A direction g, and Xg.
     direction: Option<(DVector<E::Wide>, Vec<E::Wide>)>,
 }
@@ -31,6 +31,17 @@ struct Sum<'a, E: Entry> {
     order: Option<(usize, Vec<usize>)>,
     /// The places in that order that are in use.
     batch: Option<Range<usize>>,
+}
+
+/// The points that have had their pass.
+struct Known<S: Real> {
+    here: Option<Point<S>>,
+    /// The first that a search tried. If that is accepted, the step needs no other pass.
+    tried: Option<Point<S>>,
+}
+
+impl<S: Real> Known<S> {
+    const NOTHING: Self = Self { here: None, tried: None };
 }
 
 /// All that one pass finds.
@@ -63,14 +74,19 @@ impl<S: Real, E: Entry<Wide = S>> Sum<'_, E> {
         sums * self.factor + w * self.ridge()
     }
 
-    fn point<'p>(&self, kept: &'p mut Option<Point<S>>, w: &DVector<S>) -> &'p Point<S> {
-        kept.take_if(|point| point.at != *w);
-        kept.get_or_insert_with(|| {
-            let (rows, loss) = (self.rows(), self.loss);
-            let (predictions, sums) = rows.sweep(w, |i, z| loss.residual(z, rows.label(i)));
-            let value = self.value(w, |i| predictions[i]);
-            Point { at: w.clone(), predictions, value, gradient: self.gradient(w, sums) }
-        })
+    fn pass(&self, at: DVector<S>) -> Point<S> {
+        let (rows, loss) = (self.rows(), self.loss);
+        let (predictions, sums) = rows.sweep(&at, |i, z| loss.residual(z, rows.label(i)));
+        let (value, gradient) = (self.value(&at, |i| predictions[i]), self.gradient(&at, sums));
+        Point { at, predictions, value, gradient }
+    }
+
+    fn point<'p>(&self, known: &'p mut Known<S>, w: &DVector<S>) -> &'p Point<S> {
+        known.here.take_if(|point| point.at != *w);
+        let tried = &mut known.tried;
+        known
+            .here
+            .get_or_insert_with(|| tried.take().filter(|point| point.at == *w).unwrap_or_else(|| self.pass(w.clone())))
     }
 
     fn products<'p>(&self, kept: &'p mut Option<(DVector<S>, Vec<S>)>, g: &DVector<S>) -> &'p [S] {
@@ -88,7 +104,7 @@ impl<'a, E: Entry> FitObjective<'a, E> {
         let factor = Scalar::of(if slip == Some(Slip::NoFactorTwo) { Number::ONE } else { fit.loss.factor() });
         let (loss, whole_ridge, batches) = (fit.loss, fit.ridge, fit.batches);
         let sum = Sum { table, loss, factor, whole_ridge, batches, order: None, batch: None };
-        Self { sum, is_worked: fit.is_hand_sized(), point: None, direction: None }
+        Self { sum, is_worked: fit.is_hand_sized(), known: Known::NOTHING, direction: None }
     }
 
     pub fn unbatched(mut self) -> Self {
@@ -99,18 +115,18 @@ impl<'a, E: Entry> FitObjective<'a, E> {
 
 impl<S: Real, E: Entry<Wide = S>> Objective<S> for FitObjective<'_, E> {
     fn value(&mut self, w: &DVector<S>) -> S {
-        self.sum.point(&mut self.point, w).value
+        self.sum.point(&mut self.known, w).value
     }
 
     fn gradient(&mut self, w: &DVector<S>) -> DVector<S> {
-        self.sum.point(&mut self.point, w).gradient.clone()
+        self.sum.point(&mut self.known, w).gradient.clone()
     }
 
     fn hessian(&mut self, w: &DVector<S>) -> Option<DMatrix<S>> {
         let (rows, ridge) = (self.sum.rows(), self.sum.ridge());
         // With fewer rows than weights it has no inverse, although rounding might find it one.
         (rows.len() >= w.len() || !ridge.is_zero()).then_some(())?;
-        let z = &self.sum.point(&mut self.point, w).predictions;
+        let z = &self.sum.point(&mut self.known, w).predictions;
         let mut hessian = rows.gram(|i| self.sum.loss.curvature(z[i], rows.label(i)));
         hessian.set_diagonal(&hessian.diagonal().add_scalar(ridge));
         Some(hessian)
@@ -123,12 +139,19 @@ impl<S: Real, E: Entry<Wide = S>> Objective<S> for FitObjective<'_, E> {
     }
 
     fn value_along(&mut self, (w, g): (&DVector<S>, &DVector<S>), rate: S) -> S {
-        let (z, q) = (&self.sum.point(&mut self.point, w).predictions, self.sum.products(&mut self.direction, g));
-        self.sum.value(&(w - g * rate), |i| z[i] - rate * q[i])
+        let (z, there) = (&self.sum.point(&mut self.known, w).predictions, w - g * rate);
+        if let Some((_, q)) = self.direction.as_ref().filter(|(direction, _)| direction == g) {
+            return self.sum.value(&there, |i| z[i] - rate * q[i]);
+        }
+        // Predictions are linear in the rate, so those at the first trial give those at every other.
+        let tried = self.sum.pass(there);
+        let q: Vec<_> = z.iter().zip(&tried.predictions).map(|(here, there)| (*here - *there) / rate).collect();
+        self.direction = q.iter().all(|q| q.value().is_finite()).then(|| (g.clone(), q));
+        self.known.tried.insert(tried).value
     }
 
     fn falls(&mut self, (w, g): (&DVector<S>, &DVector<S>), rate: S) -> bool {
-        let (z, q) = (&self.sum.point(&mut self.point, w).predictions, self.sum.products(&mut self.direction, g));
+        let (z, q) = (&self.sum.point(&mut self.known, w).predictions, self.sum.products(&mut self.direction, g));
         let (rows, loss, ridge) = (self.sum.rows(), self.sum.loss, self.sum.ridge());
         // Where no margin shrinks, the logistic loss falls for ever, long after its slope has underflowed.
         let is_endless =
@@ -152,7 +175,7 @@ impl<S: Real, E: Entry<Wide = S>> Objective<S> for FitObjective<'_, E> {
 
     fn narrow(&mut self, step: Option<usize>) {
         let Some(batches) = self.sum.batches else { return };
-        (self.point, self.direction) = (None, None);
+        (self.known, self.direction) = (Known::NOTHING, None);
         self.sum.batch = step.map(|step| {
             let (pass, places) = batches.of_step(step);
             self.sum.order.take_if(|(own, _)| *own != pass);

@@ -3,19 +3,22 @@
 //! A large pass is bound by memory, so it reads each row once and does all it can with it. Every sum is taken in an
 //! order that only the shape decides, with no fused multiply-add, so neither threads nor vector width change a digit.
 
+#![allow(clippy::inline_always, reason = "only inlined code is compiled for the instructions chosen at run time")]
+
 use std::array;
 use std::ops::Range;
 
 use nalgebra::{DMatrix, DVector};
 use num_traits::Zero;
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use crate::maths::{Number, Real};
 
 /// The partial sums of a dot product, which vector instructions add side by side.
-const LANES: usize = 8;
-/// Rows that are read together, sharing each load of the weights.
-const BAND: usize = 4;
+const LANES: usize = 4;
+/// Rows that are read together. They share each load of the weights, and their waits for memory overlap.
+const BAND: usize = 8;
 const MOST_BLOCKS: usize = 64;
 /// Less work than this many entries is not worth a thread.
 const LEAST_BLOCK: usize = 1 << 16;
@@ -144,20 +147,8 @@ impl<'a, S: Real, E: Entry<Wide = S>> Rows<'a, E> {
     fn pass<const SUMS: bool>(self, w: &[S], residual: &(impl Fn(usize, S) -> S + Sync)) -> (Vec<S>, DVector<S>) {
         let width = if SUMS { w.len() } else { 0 };
         let parts = in_blocks(self.len(), w.len() + ROW_COST, |block| {
-            let mut part = Part { products: Vec::with_capacity(block.len()), sums: vec![S::zero(); width] };
-            let banded = block.end - block.len() % BAND;
-            pulp::Arch::new().dispatch(
-                #[inline(always)]
-                || {
-                    for first in (block.start..banded).step_by(BAND) {
-                        self.band::<BAND, SUMS>(first, w, residual, &mut part);
-                    }
-                    for first in banded..block.end {
-                        self.band::<1, SUMS>(first, w, residual, &mut part);
-                    }
-                },
-            );
-            part
+            let part = Part { products: Vec::with_capacity(block.len()), sums: vec![S::zero(); width] };
+            Arch::new().dispatch(BlockPass::<_, _, SUMS> { rows: self, block, w, residual, part })
         });
         let (mut products, mut sums) = (Vec::with_capacity(self.len()), DVector::zeros(width));
         for part in parts {
@@ -166,21 +157,41 @@ impl<'a, S: Real, E: Entry<Wide = S>> Rows<'a, E> {
         }
         (products, sums)
     }
+}
 
-    #[allow(clippy::inline_always, reason = "only inlined code is compiled for the instructions chosen at run time")]
+/// A pass over one block of rows, compiled once for each set of vector instructions.
+struct BlockPass<'a, E: Entry, R, const SUMS: bool> {
+    rows: Rows<'a, E>,
+    block: Range<usize>,
+    w: &'a [E::Wide],
+    residual: &'a R,
+    part: Part<E::Wide>,
+}
+
+impl<S: Real, E: Entry<Wide = S>, R: Fn(usize, S) -> S, const SUMS: bool> WithSimd for BlockPass<'_, E, R, SUMS> {
+    type Output = Part<S>;
+
     #[inline(always)]
-    fn band<const N: usize, const SUMS: bool>(
-        self,
-        first: usize,
-        w: &[S],
-        residual: &impl Fn(usize, S) -> S,
-        part: &mut Part<S>,
-    ) {
-        let rows: [_; N] = array::from_fn(|i| self.row(first + i));
-        let products = dots(rows, w);
-        part.products.extend(products);
+    fn with_simd<V: Simd>(mut self, _: V) -> Part<S> {
+        let banded = self.block.end - self.block.len() % BAND;
+        for first in (self.block.start..banded).step_by(BAND) {
+            self.band::<BAND>(first);
+        }
+        for first in banded..self.block.end {
+            self.band::<1>(first);
+        }
+        self.part
+    }
+}
+
+impl<S: Real, E: Entry<Wide = S>, R: Fn(usize, S) -> S, const SUMS: bool> BlockPass<'_, E, R, SUMS> {
+    #[inline(always)]
+    fn band<const N: usize>(&mut self, first: usize) {
+        let rows: [_; N] = array::from_fn(|i| self.rows.row(first + i));
+        let products = dots(rows, self.w);
+        self.part.products.extend(products);
         if SUMS {
-            add_multiples(rows, array::from_fn(|i| residual(first + i, products[i])), &mut part.sums);
+            add_multiples(rows, array::from_fn(|i| (self.residual)(first + i, products[i])), &mut self.part.sums);
         }
     }
 }
@@ -191,7 +202,6 @@ struct Part<S> {
     sums: Vec<S>,
 }
 
-#[allow(clippy::inline_always, reason = "as for `band`")]
 #[inline(always)]
 fn dots<S: Real, E: Entry<Wide = S>, const N: usize>(rows: [&[E]; N], w: &[S]) -> [S; N] {
     let (chunks, tail) = w.as_chunks::<LANES>();
@@ -211,7 +221,6 @@ fn dots<S: Real, E: Entry<Wide = S>, const N: usize>(rows: [&[E]; N], w: &[S]) -
     array::from_fn(|i| sum(lanes[i].into_iter()) + sum(rest(i)))
 }
 
-#[allow(clippy::inline_always, reason = "as for `band`")]
 #[inline(always)]
 fn add_multiples<S: Real, E: Entry<Wide = S>, const N: usize>(mut rows: [&[E]; N], multiples: [S; N], sums: &mut [S]) {
     for row in &mut rows {
