@@ -128,7 +128,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn row(&mut self, from: usize, cells: Vec<Cell>) {
-        let begins = cells.iter().find_map(|cell| if let Cell::Step(index) = cell { Some(*index) } else { None });
+        let begins = cells.iter().find_map(Cell::step);
         self.table.rows.push(Row { from, begins, cells });
     }
 

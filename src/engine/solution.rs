@@ -69,6 +69,13 @@ pub(super) struct Storyboard {
     pub readable_until: usize,
 }
 
+impl Cell {
+    /// The index of the step whose own place this is.
+    pub fn step(&self) -> Option<usize> {
+        if let Self::Step(index) = self { Some(*index) } else { None }
+    }
+}
+
 impl Column {
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), formula: String::new(), repeats: false }

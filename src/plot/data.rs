@@ -10,7 +10,7 @@ use crate::maths::Evaluator;
 /// With more points than this, each is a speck and no residual is drawn.
 const MOST_MARKED: usize = 40;
 /// How many of a lone run's earlier models are left faintly in view.
-const EARLIER_MODELS: usize = 4;
+const EARLIER_MODELS: usize = 3;
 
 /// The model as a function of the features, for any weights.
 struct Model {
@@ -76,7 +76,7 @@ impl DataPlot<'_> {
     }
 
     pub fn classes(&self, points: &[([f64; 2], bool)], area: Rect, buffer: &mut Buffer) {
-        let axis = |index: usize| {
+        let feature = |index: usize| {
             let extent = Extent::of(points.iter().map(|(at, _)| at[index]).chain([0.0]));
             Axis::linear(self.figure.f.variables()[index].to_string(), extent.padded(0.15))
         };
@@ -88,7 +88,7 @@ impl DataPlot<'_> {
             }
         };
         let legend = [true, false].map(look).map(|(glyph, label, ink)| Key::new(glyph, label, ink)).into();
-        let axes = Axes { legend, ..Axes::new(axis(0), axis(1)) };
+        let axes = Axes { legend, ..Axes::new(feature(0), feature(1)) };
         let Some(mut canvas) = self.with_legend(axes).draw(area, buffer, self.palette) else { return };
         let mut model = self.model();
         self.draw_models(&mut canvas, |canvas, weights| model.boundary(canvas, weights));
@@ -120,7 +120,7 @@ impl DataPlot<'_> {
         let is_alone = self.figure.paths.len() == 1;
         for series in 0..self.figure.paths.len() {
             let Some((latest, earlier)) = self.shown(series).split_last() else { continue };
-            // The first steps move it most, so steps 0, 1, 3, 7 are about evenly spaced.
+            // The first steps move it most, so steps 0, 1 and 3 are about evenly spaced.
             let steps = (0..EARLIER_MODELS).map(|k| (1 << k) - 1).filter(|_| is_alone);
             for weights in steps.filter_map(|step| earlier.get(step)) {
                 canvas.line(shape(canvas, weights), Stroke::Dashed, Ink::Guide);

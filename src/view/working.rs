@@ -23,7 +23,7 @@ pub fn step_lines(step: &Step, width: usize, charset: Charset) -> Vec<Line> {
             {
                 *last = last.clone().then(part);
             }
-            _ => lines.push(indent.clone().then(part)),
+            _ => lines.extend(part.hang(indent.clone(), width, charset)),
         }
     }
     let mut lines: Vec<_> = lines.iter().flat_map(|line| fitted(line, width, charset)).collect();

@@ -95,7 +95,7 @@ fn every_method_finds_the_same_weights() {
     for method in METHODS {
         let best = |problem: &str| numbers(&solution(&format!("{problem} --method {method} --tol 1e-6")), "weights");
         assert_close(&best(LINE), &[2.0 / 3.0, 0.5], 1e-5);
-        assert_close(&best(OVERLAP), &[-0.711536, 0.659122], 1e-5);
+        assert_close(&best(OVERLAP), &[-0.711_536, 0.659_122], 1e-5);
     }
 }
 

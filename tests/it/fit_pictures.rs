@@ -1,12 +1,17 @@
 //! The pictures of fits, and the lesson pages that ask for them.
 
+use std::sync::Arc;
+
 use downhill::engine::figure::{Figure, Mark, Scene};
 use downhill::lesson::Lesson;
 use downhill::plot::{Palette, Plot, PlotState};
+use downhill::tui::lesson::LessonScreen;
+use downhill::tui::{Flow, Key};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::layout::Rect;
 use ratatui::widgets::StatefulWidget;
 
+use crate::driver::{Driver, context};
 use crate::problems::question;
 
 const RENT: &str = "kind = 'fit', x = [20, 40, 60, 80], y = [7, 8, 11, 12], intercept = true";
@@ -43,6 +48,22 @@ fn an_exercises_picture_shows_no_weights_that_are_still_to_be_found() {
     let solution = question("fit --x 1,2 --y 3,5 --rate 0.01 --steps 1").solution;
     let points = |known| solution.figure(known).unwrap().paths[0].points.len();
     assert_eq!([0, 3, 4].map(points), [1, 1, 2]);
+}
+
+#[test]
+fn an_exercise_lists_the_residuals_of_the_row_in_hand() {
+    let page = "id = 'p'\nkind = 'fit'\nx = [1, 2]\ny = [3, 5]\nrate = 0.01\nsteps = 2";
+    let lesson = Lesson::parse("a.toml", &format!("format = 1\nid = 'a'\ntitle = 'A'\n[[page]]\n{page}")).unwrap();
+    let mut driver = Driver::new(context(1), Flow::push(LessonScreen::new(Arc::new(lesson), None)));
+    let rows =
+        [(&["0, 0", "-3, -5"][..], "(−3, −5) ✓"), (&["-26", "0.26", "0.26, 0.52", "-2.74, -4.48"], "(−2.74, −4.48) ✓")];
+    for (entries, listed) in rows {
+        for entry in entries {
+            driver.type_text(entry).press(Key::ENTER);
+        }
+        driver.shows(&format!("residuals r = {listed}"));
+    }
+    driver.hides("(−3, −5)");
 }
 
 #[test]

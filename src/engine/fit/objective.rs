@@ -15,9 +15,11 @@ pub(super) struct FitObjective<'a, E: Entry> {
     sum: Sum<'a, E>,
     is_worked: bool,
     known: Known<E::Wide>,
-    /// A direction g, and Xg.
-    direction: Option<(DVector<E::Wide>, Vec<E::Wide>)>,
+    direction: Option<Direction<E::Wide>>,
 }
+
+/// A direction g, and Xg.
+type Direction<S> = (DVector<S>, Vec<S>);
 
 /// The sum over the rows that are in use, with their share of the ridge term.
 struct Sum<'a, E: Entry> {
@@ -89,7 +91,7 @@ impl<S: Real, E: Entry<Wide = S>> Sum<'_, E> {
             .get_or_insert_with(|| tried.take().filter(|point| point.at == *w).unwrap_or_else(|| self.pass(w.clone())))
     }
 
-    fn products<'p>(&self, kept: &'p mut Option<(DVector<S>, Vec<S>)>, g: &DVector<S>) -> &'p [S] {
+    fn products<'p>(&self, kept: &'p mut Option<Direction<S>>, g: &DVector<S>) -> &'p [S] {
         kept.take_if(|(direction, _)| direction != g);
         &kept.get_or_insert_with(|| (g.clone(), self.rows().times(g))).1
     }

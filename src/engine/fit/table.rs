@@ -119,7 +119,7 @@ impl<'a, S: Real, E: Entry<Wide = S>> Rows<'a, E> {
         in_blocks(self.len(), ROW_COST, |block| sum(block.map(&term))).into_iter().fold(S::zero(), S::add)
     }
 
-    /// XᵀDX, where D is the diagonal matrix of `weight`.
+    /// `XᵀDX`, where D is the diagonal matrix of `weight`.
     pub fn gram(self, weight: impl Fn(usize) -> S) -> DMatrix<S> {
         let n = self.table.columns;
         // Each stripe of columns reaches down only to the diagonal.

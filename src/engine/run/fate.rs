@@ -29,12 +29,12 @@ pub(in crate::engine) fn fate<'a>(
             Err(Stop::Undefined) => return breakdown(&mut runner, &moves),
             Err(Stop::Steps) => return trend(&moves, &waypoints, minima),
         };
-        let moved = (&record.next - &record.x).norm();
-        resting = if moved <= AT_REST * record.x.amax().max(scale) { resting + 1 } else { 0 };
+        let stride = (&record.next - &record.x).norm();
+        resting = if stride <= AT_REST * record.x.amax().max(scale) { resting + 1 } else { 0 };
         if resting == 3 {
             return Word::Converges;
         }
-        moves.push(moved);
+        moves.push(stride);
         if moves.len() % (PATIENCE / 4) == 0 {
             waypoints.push(record.next);
         }

@@ -60,12 +60,11 @@ pub(super) fn exact<S: Real>(
         return if bend.value() > 0.0 { Ok((steepness / bend, Some(bend))) } else { Err(Stop::Diverged) };
     }
     let at = |rate: f64| S::of(Number::rounded(rate));
-    let brackets = match f.line(x, g) {
-        Some(line) => valleys(&line),
-        None => {
-            let size = x.iter().map(|entry| entry.value().abs()).fold(1.0, f64::max);
-            Vec::from_iter(first_valley(size / steepness.value().sqrt(), |rate| f.falls((x, g), at(rate))))
-        }
+    let brackets = if let Some(line) = f.line(x, g) {
+        valleys(&line)
+    } else {
+        let size = x.iter().map(|entry| entry.value().abs()).fold(1.0, f64::max);
+        Vec::from_iter(first_valley(size / steepness.value().sqrt(), |rate| f.falls((x, g), at(rate))))
     };
     // The formula as it was written places a flat-bottomed minimum far better than its multiplied-out coefficients do.
     let bottoms: Vec<_> =

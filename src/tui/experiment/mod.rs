@@ -127,11 +127,11 @@ impl ExperimentScreen {
     fn table(&self) -> Table {
         let mut table = Table::new(["run", "step", "loss", "‖∇f‖", "time", ""]);
         let last = |run: &Run| run.values.last().copied();
-        let least = self.runs.iter().filter_map(last).reduce(f64::min);
+        let lowest = self.runs.iter().filter_map(last).reduce(f64::min);
         for (label, run) in self.experiment.labels().zip(&self.runs) {
             let cells = last(run).map(|loss| {
                 let note = match run.stop {
-                    Some(Stop::Steps) if matches!(self.state, State::Finished) && Some(loss) == least => {
+                    Some(Stop::Steps) if matches!(self.state, State::Finished) && Some(loss) == lowest => {
                         Role::Good.line("lowest")
                     }
                     Some(Stop::Steps) | None => Line::new(),

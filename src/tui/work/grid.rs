@@ -11,10 +11,22 @@ use crate::view::{Charset, Line, Table};
 pub(super) fn tabled(solution: &Solution) -> Range<usize> {
     let indices = || {
         let cells = solution.table.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells);
-        cells.filter_map(|cell| if let Cell::Step(index) = cell { Some(*index) } else { None })
+        cells.filter_map(Cell::step)
     };
     let end = solution.steps().len();
     indices().min().unwrap_or(end)..indices().max().map_or(end, |last| last + 1)
+}
+
+/// The steps that are listed above the table while the step at `at` has its turn: those that come before the rows,
+/// and those of its own row that have no cell, as a fit's residuals have not.
+pub(super) fn above(solution: &Solution, at: usize) -> Vec<usize> {
+    let rows = || solution.table.iter().flat_map(|table| &table.rows);
+    let first = rows().find_map(|row| row.begins).unwrap_or(solution.steps().len());
+    let own = rows().rfind(|row| row.begins.is_some_and(|begins| begins <= at)).into_iter().flat_map(|row| {
+        let cells: Vec<_> = row.cells.iter().filter_map(Cell::step).collect();
+        (row.begins.unwrap_or(0)..cells.last().copied().unwrap_or(0)).filter(move |index| !cells.contains(index))
+    });
+    (0..first).chain(own).collect()
 }
 
 /// A solution's table, sized as it will be when full so that nothing moves as it fills.

@@ -3,7 +3,7 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::grid::{Grid, append, line_of, tabled};
+use super::grid::{Grid, above, append, line_of, tabled};
 use super::words::closing_lines;
 use super::{Content, Stage, statement_lines};
 use crate::engine::Cell;
@@ -96,9 +96,10 @@ impl Walkthrough {
         if !rules.is_empty() {
             lines.extend(rules.wrap(width, charset));
         }
-        for (index, step) in solution.steps()[..self.known.min(tabled.start)].iter().enumerate() {
+        for index in above(solution, self.known.saturating_sub(1)).into_iter().filter(|index| *index < self.known) {
+            let step = &solution.steps()[index];
             // Beside a table, a step that has had its turn keeps only its result.
-            let is_past = solution.table.is_some() && index + 1 < self.known;
+            let is_past = solution.table.is_some() && (index + 1 < self.known || index > tabled.start);
             lines.extend(if is_past {
                 step_lines(&step.result(), width, charset)
             } else {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
-use super::grid::{Grid, append, line_of, tabled};
+use super::grid::{Grid, above, append, line_of, tabled};
 use super::words::{closing_lines, inline};
 use super::{AnswerBox, Content, Reading, Stage, statement_lines};
 use crate::engine::figure::{Figure, Mark as Drawn};
@@ -231,7 +231,7 @@ impl Worksheet {
         if exercise.is_bare() && !exercise.is_finished() || solution.steps().len() == 1 {
             return (Vec::new(), 0..0);
         }
-        let listed = |indices: Range<usize>| -> Vec<Line> {
+        let listed = |indices: Vec<usize>| -> Vec<Line> {
             let is_listed = |index: &usize| {
                 let step = exercise.step(*index);
                 let is_reached = *index < exercise.known() || exercise.entry(*index).is_some();
@@ -246,7 +246,7 @@ impl Worksheet {
                     .muted(if step.is_equation() { " = " } else { ": " })
                     .then(self.cell(index, true))
             };
-            indices.filter(is_listed).flat_map(|index| line(index).wrap(width, charset)).collect()
+            indices.into_iter().filter(is_listed).flat_map(|index| line(index).wrap(width, charset)).collect()
         };
         let (tabled, current) = (tabled(solution), exercise.current().unwrap_or(usize::MAX));
         let rules = match exercise.cells() {
@@ -255,14 +255,15 @@ impl Worksheet {
             _ => Line::new(),
         };
         let mut lines =
-            [if rules.is_empty() { Vec::new() } else { rules.wrap(width, charset) }, listed(0..tabled.start)].concat();
+            [if rules.is_empty() { Vec::new() } else { rules.wrap(width, charset) }, listed(above(solution, current))]
+                .concat();
         let show = |cell: &Cell| match cell {
             Cell::Text(text) => text.as_str().into(),
             Cell::Step(index) => self.cell(*index, true),
             Cell::Echo(index) => self.cell(*index, false),
         };
         let top = append(&mut lines, self.grid(charset).lines(exercise.known(), width, show));
-        append(&mut lines, listed(tabled.end..solution.steps().len()));
+        append(&mut lines, listed((tabled.end..solution.steps().len()).collect()));
         let focus =
             if tabled.contains(&current) { top + line_of(solution, current) } else { lines.len().saturating_sub(1) };
         (lines, focus..focus + 1)
