@@ -1,11 +1,11 @@
-//! Runs an experiment's fits in turn on a thread of their own, and passes on how they go.
+//! Runs an experiment's fits in turn on threads of their own, and passes on how they go.
 
-use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
+
+use rayon::{ThreadPoolBuildError, ThreadPoolBuilder};
 
 use crate::engine::fit::Fit;
 use crate::engine::run::{Plan, Stop};
@@ -23,7 +23,7 @@ pub(super) struct Message {
     pub news: News,
 }
 
-/// Dropping it cancels the work. Nobody waits for the thread, which ends at its next step or block of rows.
+/// Dropping it cancels the work. Nobody waits for that, and it ends at its next step or block of rows.
 pub(super) struct Worker {
     pub messages: Receiver<Message>,
     is_cancelled: Arc<AtomicBool>,
@@ -37,11 +37,12 @@ struct Messenger {
 }
 
 impl Worker {
-    pub fn start(fits: Vec<(Fit, Plan)>) -> io::Result<Self> {
+    pub fn start(fits: Vec<(Fit, Plan)>) -> Result<Self, ThreadPoolBuildError> {
         let ((sender, messages), is_cancelled) = (mpsc::channel(), Arc::default());
         let mut messenger =
             Messenger { run: 0, started: Instant::now(), messages: sender, is_cancelled: Arc::clone(&is_cancelled) };
-        thread::Builder::new().spawn(move || {
+        // The pool outlives its handle until the work is done.
+        ThreadPoolBuilder::new().build()?.spawn(move || {
             for (fit, plan) in fits {
                 let ending = fit.trace(&plan, &messenger).map(|trace| trace.stop);
                 let has_failed = ending.is_err();
@@ -51,7 +52,7 @@ impl Worker {
                 }
                 messenger.run += 1;
             }
-        })?;
+        });
         Ok(Self { messages, is_cancelled })
     }
 }
