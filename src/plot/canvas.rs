@@ -71,6 +71,7 @@ struct Label {
     towards: [f64; 2],
     text: String,
     ink: Ink,
+    is_flag: bool,
 }
 
 impl Canvas {
@@ -181,12 +182,6 @@ impl Canvas {
         self.write(self.view.cell(spot), Some(symbol), Layer::Glyph, ink);
     }
 
-    /// A glyph that stands out from others like it.
-    pub(super) fn badge(&mut self, spot: Spot, symbol: char, ink: Ink) {
-        self.glyph(spot, symbol, ink);
-        self.cell_mut(self.view.cell(spot)).is_reversed = true;
-    }
-
     /// An arrowhead at `spot`, pointing the way from `from` to `to`.
     pub(super) fn arrowhead(&mut self, spot: Spot, from: Spot, to: Spot, ink: Ink) {
         let angle = ((from[1] - to[1]) * CELL_ASPECT).atan2(to[0] - from[0]);
@@ -203,10 +198,12 @@ impl Canvas {
 
     /// Asks for a label on one side of a spot, such as beyond the tip of an arrow.
     pub(super) fn label_towards(&mut self, spot: Spot, towards: [f64; 2], text: &str, ink: Ink) {
-        let text: String = self.palette.charset.spell(text).chars().filter(|c| c.width() == Some(1)).collect();
-        if !text.is_empty() {
-            self.labels.push(Label { spot, towards, text, ink });
-        }
+        self.labels.push(Label { spot, towards, text: text.into(), ink, is_flag: false });
+    }
+
+    /// Asks for a label that stands out, on a ground of its own ink.
+    pub(super) fn flag(&mut self, spot: Spot, text: &str, ink: Ink) {
+        self.labels.push(Label { spot, towards: [0.0; 2], text: text.into(), ink, is_flag: true });
     }
 
     fn write(&mut self, at: [usize; 2], symbol: Option<char>, layer: Layer, ink: Ink) {
@@ -238,7 +235,8 @@ impl Canvas {
         covered.sum::<Option<usize>>().filter(|_| !touches(Layer::Label)).map(|hidden| hidden + doubt)
     }
 
-    fn place(&mut self, Label { spot, towards, text, ink }: Label) {
+    fn place(&mut self, Label { spot, towards, text, ink, is_flag }: Label) {
+        let text: String = self.palette.charset.spell(&text).chars().filter(|c| c.width() == Some(1)).collect();
         let [column, row] = self.view.cell(spot).map(|at| at as isize);
         let length = text.chars().count() as isize;
         let (right, left, middle) = (column + 1, column - length, column - length / 2);
@@ -257,6 +255,7 @@ impl Canvas {
         if let Some((_, left, row)) = costed.min() {
             for (offset, symbol) in text.chars().enumerate() {
                 self.write([left + offset, row], Some(symbol), Layer::Label, ink);
+                self.cell_mut([left + offset, row]).is_reversed = is_flag;
             }
         }
     }

@@ -19,7 +19,7 @@ pub(super) fn draw(canvas: &mut Canvas, f: &Function, through: [f64; 2]) {
         let size = slope[0].hypot(slope[1]);
         ([slope[0] / size, slope[1] / size], (value.first(&point) - level) / size)
     };
-    let stroke = if canvas.palette.is_plain() { Stroke::Dashed } else { Stroke::Solid };
+    let stroke = canvas.palette.charset.pick(Stroke::Solid, Stroke::Dashed);
     for side in [-PACE, PACE] {
         let (mut here, mut uphill) = (start, bearings(start).0);
         for paces in 0..(3.0 * (width + height) / PACE) as usize {

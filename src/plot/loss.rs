@@ -124,6 +124,12 @@ impl Widget for Loss<'_> {
             trail.draw_markers(&mut canvas);
             trails.push(trail);
         }
+        // In a race to a finish, the step at which each run ends is the result.
+        if self.series.iter().any(|series| series.values.len() != self.series[0].values.len()) {
+            for trail in &trails {
+                trail.flag_head(&mut canvas, &trails, |step| step.to_string());
+            }
+        }
         canvas.render(buffer);
     }
 }

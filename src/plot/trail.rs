@@ -159,8 +159,8 @@ impl Trail {
         // With no colour, the names of runs that end together must say whose they are.
         let is_shared = canvas.palette.is_plain() && all.iter().filter_map(Self::head).filter(is_beside).count() > 1;
         let name = name(stop.step);
-        canvas.badge(head, marker, ink);
-        canvas.label(head, &if is_shared { format!("{name} ({marker})") } else { name }, ink);
+        canvas.glyph(head, marker, ink);
+        canvas.flag(head, &if is_shared { format!("{name} ({marker})") } else { name }, ink);
     }
 
     /// Where the run is now, if that is in view.

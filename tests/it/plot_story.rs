@@ -1,8 +1,9 @@
 //! That a plot tells its story: what is in the frame, what can be told apart, and what is kept back.
 
-use downhill::engine::figure::{Figure, Mark};
+use downhill::engine::figure::{Figure, Mark, Scene};
 use downhill::plot::{Ink, Palette, Plot, PlotState, frame};
-use ratatui::buffer::Cell;
+use ratatui::buffer::{Buffer, Cell};
+use ratatui::layout::Rect;
 use ratatui::style::Modifier;
 use ratatui::widgets::StatefulWidget;
 
@@ -125,8 +126,18 @@ fn each_of_several_runs_shows_its_points_and_flags_its_last() {
     let (buffer, _) = drawn(&with_path(slow, geometric(&[-4.0, 1.0], -0.5, 3)));
     let flagged = buffer.content.iter().filter(|cell| cell.modifier.contains(Modifier::REVERSED));
     let text = rows(&buffer);
-    assert_eq!(flagged.map(Cell::symbol).collect::<String>(), "●■", "{text}");
-    assert!(text.contains("step 7") && text.contains("step 3") && text.matches('●').count() >= 6, "{text}");
+    assert_eq!(flagged.map(Cell::symbol).collect::<String>(), "step 7step 3", "{text}");
+    assert!(text.matches('●').count() >= 6, "{text}");
+}
+
+#[test]
+fn a_race_against_step_says_when_each_run_finished() {
+    let slow = with_path(figure("x^2", "x"), geometric(&[1.0], 0.9, 73));
+    let race =
+        Figure { scene: Scene::Loss { unit: "step", least: None }, ..with_path(slow, geometric(&[1.0], 0.7, 27)) };
+    let mut buffer = Buffer::empty(Rect::new(0, 0, 40, 14));
+    Plot::new(&race, Palette::default()).render(buffer.area, &mut buffer, &mut PlotState::default());
+    assert!(["73", "27"].iter().all(|steps| rows(&buffer).contains(steps)), "{}", rows(&buffer));
 }
 
 #[test]
