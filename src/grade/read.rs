@@ -14,6 +14,7 @@ type Read<T> = Result<T, NotationError>;
 pub fn read(form: &Form, text: &str) -> Read<Value> {
     let text = Snippet::new(text);
     text.check_length()?;
+    let text = text.slice(0..text.text().strip_suffix('.').unwrap_or(text.text()).len());
     if text.is_empty() {
         return Err(text.error(Fault::Empty));
     }
@@ -40,15 +41,28 @@ pub fn read(form: &Form, text: &str) -> Read<Value> {
     }
 }
 
-/// In `x₁ = 3 − 0.5 = 2.5` the last part is the answer. Each part before it must be a label or a value too.
+/// In `x₁ = 3 − 0.5 = 2.5` the last part is the answer. Each part before it must be a label, or about the same value.
 fn last_of_chain(text: Snippet, read: impl Fn(Snippet) -> Read<Value>) -> Read<Value> {
-    let mut parts = text.split(&['=', '≈', '~']);
-    let last = parts.pop().unwrap_or(text);
-    parts.into_iter().filter(|part| !part.is_label()).try_for_each(|part| read(part).map(drop))?;
-    read(last)
+    let mut parts = text.split(&['=', '≈', '~', ':']);
+    let last = read(parts.pop().unwrap_or(text))?;
+    for part in parts.into_iter().filter(|part| !part.is_label()) {
+        let is_about = |(a, b): (Number, Number)| (a - b).abs().value() <= 0.05 * a.abs().value();
+        if !read(part)?.numbers().into_iter().zip(last.numbers()).all(is_about) {
+            return Err(text.wrong_shape("a chain of values that differ", "one answer"));
+        }
+    }
+    Ok(last)
 }
 
 fn value(form: &Form, text: Snippet) -> Read<Value> {
+    let length = match form {
+        Form::Vector(names) => names.len(),
+        Form::Formulas(form) if form.shape.1 == 1 => form.shape.0,
+        _ => 1,
+    };
+    if let Some(entries) = text.componentwise(length) {
+        return value(form, Snippet::new(&format!("({})", entries.join(", ")))).map_err(|error| text.error(error.fault));
+    }
     match form {
         Form::Unordered(count) if text.text().contains('±') => {
             let all: Vec<_> = points(text, &[Name::new("λ")])?.into_iter().flat_map(|point| point.at).collect();

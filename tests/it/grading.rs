@@ -355,6 +355,24 @@ fn backtracking() {
 }
 
 #[test]
+fn a_point_may_be_named_in_any_order_or_left_as_arithmetic() {
+    let problem = "descent 'x^2 + y^2' --start 1,2 --rate 0.1 --steps 1";
+    marks(problem, Correct, &["(y, x) = (1.6, 0.8)", "y = 1.6 and x = 0.8", "y=1.6 x=0.8", "x1: (0.8, 1.6).", "(x1, y1) = (0.8, 1.6)"]);
+    marks(problem, Correct, &["(1, 2) - 0.1(2, 4)", "x1 = (1, 2) − 0.1·(2, 4) = (0.8, 1.6)", "(1/5)(4, 8)", "[4, 8]/5", "-(-0.8, -1.6)"]);
+    marks(problem, Wrong, &["(y, x) = (0.8, 1.6)"]);
+    marks(problem, Unreadable, &["(1, 2)(0.8, 0.8)", "(1, 1.8) - 0.2", "x = 0.8, x = 1.6", "(1, 1) = (0.8, 1.6)"]);
+    marks(&format!("{problem} --ask update"), Correct, &["(x, y) - 0.1(2x, 2y)", "0.8(x, y)"]);
+}
+
+#[test]
+fn what_has_two_readings_costs_nothing_and_what_has_one_is_marked() {
+    marks("gradient 'sqrt x'", Unreadable, &["1/2 x^-1/2"]);
+    marks("gradient '(x - 1)^3(x + 1)'", Correct, &["3(x-1)^2(x+1) + (x-1)^3"]);
+    marks("safe-rate 3x^2", Wrong, &["a > 0", "(0, ∞)", "a > 1/3"]);
+    marks("hessian 'x^2/3 + y^2' --at 1,1", Partial, &["[0.67 0; 0 2]"]);
+}
+
+#[test]
 fn rows_are_followed_through() {
     let question = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 3");
     let verdicts =

@@ -53,6 +53,12 @@ pub struct Bound {
     pub closed: bool,
 }
 
+impl Bound {
+    fn endless() -> Self {
+        Self { at: Number::rounded(f64::INFINITY).into(), closed: false }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Range {
     pub low: Bound,
@@ -115,11 +121,14 @@ impl Snippet<'_> {
         self.comparisons().is_some_and(|all| all.iter().all(|(_, relation, _)| *relation != Relation::Equal))
     }
 
-    /// Reads a range of rates, as an interval or as inequalities in any one name. A missing low end is an open 0.
+    /// Reads a range of rates, as an interval or as inequalities in any one name. A missing end is an open 0, or ∞.
     pub fn range(self, scope: &Scope) -> Read<Range> {
         self.check_length()?;
         let not_a_range = || self.wrong_shape("not a range", "one such as 0 < α < 1/2");
         let bound = |end: Self, closed| {
+            if matches!(end.text().trim_start_matches('+'), "∞" | "inf" | "infinity") {
+                return Ok(Bound::endless());
+            }
             let at = end.formula(scope)?;
             if at.is_constant() { end.number(scope).map(|_| Bound { at, closed }) } else { Ok(Bound { at, closed }) }
         };
@@ -147,7 +156,7 @@ impl Snippet<'_> {
                 return Err(not_a_range());
             }
         }
-        let high = high.ok_or_else(|| self.wrong_shape("a range with no upper end", "one such as 0 < α < 1/2"))?;
+        let high = high.unwrap_or_else(Bound::endless);
         let name = name.as_name().ok_or_else(not_a_range)?;
         Ok(Range { low: low.unwrap_or(Bound { at: 0.into(), closed: false }), name, high })
     }

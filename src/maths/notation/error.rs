@@ -53,7 +53,10 @@ impl Fault {
         Some(match self {
             Self::Stray(',' | ';') => "one value is wanted here".into(),
             Self::Stray('\\') => "write it without LaTeX: 1/2, sqrt(x), pi".into(),
-            Self::DecimalComma(fixed) => format!("write {fixed}"),
+            Self::DecimalComma(fixed) => match fixed.rsplit_once('.') {
+                Some((thousands, rest)) if rest.len() == 3 && thousands.parse::<i32>().is_ok_and(|n| n != 0) => format!("write {fixed}, or {thousands}{rest}"),
+                _ => format!("write {fixed}"),
+            },
             Self::UnknownWord { suggestion: Some(suggestion), .. } => format!("did you mean {suggestion}?"),
             Self::UnknownWord { known, .. } if known.is_empty() => {
                 "a number is wanted here, such as 0.25 or 1/3".into()

@@ -3,7 +3,7 @@
 use nalgebra::DMatrix;
 
 use super::lexer::{MINUS_SIGNS, TIMES_SIGNS};
-use super::snippet::is_blank;
+use super::snippet::{closer, is_blank, is_closer};
 use super::{Fault, Read, Snippet, words};
 use crate::maths::Name;
 
@@ -56,16 +56,48 @@ impl<'a> Snippet<'a> {
         Err(self.wrong_shape(count(entries.len()), count(length)))
     }
 
-    /// Entries that each carry a label naming its variable, as `x = 1` and `∂f/∂y = 2` do, in the order of `names`.
+    /// Entries that are labelled with their variables, in the order of `names`: `y = 2, x = 1`, `∂f/∂y = 2 and ∂f/∂x = 1`,
+    /// or `(y, x) = (2, 1)`.
     pub fn by_name(self, names: &[Name]) -> Option<Vec<Self>> {
-        let parts = self.inside().unwrap_or(self).split(&[',', ';']);
-        (parts.len() == names.len() && names.len() > 1).then_some(())?;
+        let labelled = self.labelled_each(names.len()).or_else(|| self.labelled_together(names.len()))?;
+        let found: Vec<_> = labelled.iter().map(|(label, _)| variable_in_label(label.text(), names)).collect();
+        (0..names.len()).map(|index| Some(labelled[found.iter().position(|own| *own == Some(index))?].1)).collect()
+    }
+
+    fn labelled_each(self, count: usize) -> Option<Vec<(Self, Self)>> {
+        let body = self.inside().unwrap_or(self);
+        let worded = body.text().match_indices(" and ").map(|(at, word)| at..at + word.len());
+        let begins_label = |at: usize| body.text()[at..].split('=').next().is_some_and(|label| Name::parse(label).is_some());
+        let spaced = body.outermost().filter(|(at, c)| is_blank(*c) && begins_label(*at) && body.text()[*at..].contains('='));
+        let splittings = [body.split(&[',', ';']), body.cut(worded), body.cut(spaced.map(|(at, _)| at..at))];
         let labelled = |part: &Self| match part.split(&['=', '≈']).as_slice() {
-            [label, .., value] => Some((variable_in_label(label.text(), names)?, *value)),
+            [label, .., value] => Some((*label, *value)),
             _ => None,
         };
-        let found: Vec<_> = parts.iter().map(labelled).collect::<Option<_>>()?;
-        (0..names.len()).map(|index| found.iter().find(|(own, _)| *own == index).map(|(_, value)| *value)).collect()
+        splittings.iter().find(|parts| parts.len() == count && count > 1)?.iter().map(labelled).collect()
+    }
+
+    fn labelled_together(self, count: usize) -> Option<Vec<(Self, Self)>> {
+        let parts = self.split(&['=', '≈']);
+        let (labels, values) = (parts.first()?.listed(), parts.last()?.exactly(count).ok()?);
+        (parts.len() > 1 && labels.len() == count && count > 1).then(|| labels.into_iter().zip(values).collect())
+    }
+
+    /// Arithmetic on vectors of `count` entries, such as `(1, 2) − 0.1(2, 4)`, as the text of each entry.
+    pub fn componentwise(self, count: usize) -> Option<Vec<String>> {
+        let edges: Vec<_> = self.outermost().filter(|(_, c)| closer(*c).is_some() || is_closer(*c)).collect();
+        let groups = edges.chunks_exact(2).map(|pair| pair[0].0..pair[1].0 + pair[1].1.len_utf8());
+        let vectors: Vec<_> = groups.filter(|bytes| self.slice(bytes.clone()).listed().len() == count).collect();
+        let between = self.cut(vectors.iter().cloned());
+        // Two vectors with no sign between them are not a sum, and a number on its own is not a vector.
+        let terms = self.split(&[&['+'][..], &MINUS_SIGNS].concat());
+        let is_sum = terms.iter().filter(|term| !term.is_empty()).count() == vectors.len()
+            && terms.iter().all(|term| vectors.iter().filter(|bytes| term.span().contains(&(self.span().start + bytes.start))).count() <= 1);
+        let entry = |index: usize| {
+            let entries = vectors.iter().map(|bytes| format!(" ({})", self.slice(bytes.clone()).listed()[index].text()));
+            between.iter().zip(entries.chain([String::new()])).map(|(text, entry)| text.text().to_owned() + &entry).collect()
+        };
+        (count > 1 && !vectors.is_empty() && is_sum && self.inside().is_none()).then(|| (0..count).map(entry).collect())
     }
 
     /// One or more rows of equal length.

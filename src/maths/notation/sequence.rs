@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Kind, Lexeme, Operator};
+use super::lexer::{Kind, Lexeme, MINUS_SIGNS, Operator};
 use super::snippet::closer;
 use super::words::Callee;
 use super::{DEPTH_LIMIT, Fault, Read, Snippet};
@@ -117,6 +117,7 @@ impl<'a> Speller<'a> {
                 Some([Lexeme { kind: Kind::Operator(Operator::Over), .. }, _]) => {
                     format!("{left} + {}", self.text(self.at..self.at + 3))
                 }
+                _ if !right.is_ascii() => format!("{left} + {right}"),
                 _ => format!("{left}*{right} to multiply"),
             };
             return self.fail(self.at, Fault::NumberAfterValue { suggestion });
@@ -127,10 +128,11 @@ impl<'a> Speller<'a> {
 
     /// Refuses 1/2x, e^2x and √2x. The whole began at `first`, and its divisor, exponent or radicand at `last`.
     fn refuse_run_on(&mut self, first: usize, last: usize) -> Read<()> {
-        if !(self.factor_follows() && self.touches()) {
-            return Ok(());
-        }
-        let extra = self.at;
+        if self.factor_follows() && self.touches() { self.refuse_more(first, last, self.at) } else { Ok(()) }
+    }
+
+    /// Refuses the text as far as the next factor, since what begins at `extra` may or may not belong to `last`.
+    fn refuse_more(&mut self, first: usize, last: usize, extra: usize) -> Read<()> {
         self.factor()?;
         let (whole, head) = (self.text(first..self.at), self.text(first..last));
         let apart = format!("({}){}", self.text(first..extra), self.text(extra..self.at));
@@ -170,15 +172,19 @@ impl<'a> Speller<'a> {
         let start = self.at;
         self.pieces.push(Piece::Infix(Operator::Power));
         self.factor()?;
-        let is_plain = match &self.lexemes[base..self.at] {
-            [
-                Lexeme { kind: Kind::Value(Expr::Variable(_)), .. },
-                _,
-                Lexeme { kind: Kind::Value(Expr::Number(n)), .. },
-            ] => n.whole().is_some(),
-            [.., last] => matches!(last.kind, Kind::Close(_) | Kind::Bar),
+        let kinds: Vec<_> = self.lexemes[base..self.at].iter().map(|lexeme| &lexeme.kind).collect();
+        let is_whole = |kind: &Kind| matches!(kind, Kind::Value(Expr::Number(number)) if number.whole().is_some());
+        let is_plain = match kinds.as_slice() {
+            [Kind::Value(Expr::Variable(_)), _, power] if is_whole(power) => true,
+            [.., Kind::Close(_), _, power] if is_whole(power) => matches!(self.next(), Some(Kind::Open(_))),
+            [.., last] => matches!(last, Kind::Close(_) | Kind::Bar),
             [] => true,
         };
+        // Nobody writes x^1/2 for half of x.
+        let is_first_power = self.text(start..self.at).trim_start_matches(MINUS_SIGNS) == "1";
+        if is_first_power && self.touches() && self.take(&Kind::Operator(Operator::Over)) {
+            return self.refuse_more(base, start, self.at - 1);
+        }
         if is_plain { Ok(()) } else { self.refuse_run_on(base, start) }
     }
 
