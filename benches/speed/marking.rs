@@ -8,7 +8,7 @@ use crate::timing::time;
 #[allow(clippy::unwrap_used, reason = "the examples are tested")]
 pub fn run() {
     for kind in KINDS {
-        let fields = Fields::from_iter(kind.example.iter().copied());
+        let fields: Fields = kind.example.iter().copied().collect();
         let question = || Question::new(kind.pose(&fields).unwrap()).unwrap();
         let wrong = format!("{:#}", question().slips.last().unwrap().1);
         time(kind.name, || question().mark(&wrong));

@@ -5,6 +5,7 @@ use serde::Serialize;
 
 use super::problem::{Given, kind_commands};
 use super::{Failure, Shell, Subcommand, examples, json_flag};
+use crate::engine::StepId;
 use crate::engine::run::plan::{STEP_TOL, STEPS, TOL};
 use crate::grade::{Mark, Question, Verdict};
 use crate::view::{Charset, Line, Role, prose, working};
@@ -79,7 +80,7 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     let note = question.precision_note().map(|note| format!(" {note}")).unwrap_or_default();
     let mut lines = prose(&question.problem.statement()).muted(note).wrap(width, charset);
     for (index, mark) in marks.iter().enumerate() {
-        let step = question.solution.step(("point", index).into()).filter(|_| !rows.is_empty());
+        let step = question.solution.step(StepId::point(index)).filter(|_| !rows.is_empty());
         let read_as = mark.value.as_ref().map_or_else(|| "…".into(), ToString::to_string);
         let label = step.map_or_else(|| "Your answer:".into(), |step| format!("{} =", step.label));
         lines.push(Line::new());

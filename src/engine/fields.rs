@@ -51,12 +51,9 @@ impl Fields {
 
     /// Reads a field, or its default, by `read`. A missing one is an error.
     pub fn read<T>(&self, field: &Field, read: impl FnOnce(Snippet) -> Result<T, NotationError>) -> Posed<T> {
-        let text = match (self.get(field.name), field.need) {
-            (Some(text), _) | (None, Need::Default(text)) => text,
-            (None, _) => {
-                let missing = ProblemError::new(field.name, format!("{} is missing", field.name));
-                return Err(missing.help(format!("give {}, such as {}", field.about, field.example)));
-            }
+        let ((Some(text), _) | (None, Need::Default(text))) = (self.get(field.name), field.need) else {
+            let missing = ProblemError::new(field.name, format!("{} is missing", field.name));
+            return Err(missing.help(format!("give {}, such as {}", field.about, field.example)));
         };
         read(Snippet::new(text)).map_err(|error| ProblemError::unreadable(field.name, error))
     }

@@ -30,6 +30,10 @@ pub trait Task: Send + Sync {
     fn slips(&self) -> Vec<Slip> {
         Vec::new()
     }
+    /// Whether an author's prompt for it is likely to leave f for the learner to find.
+    fn is_modelled(&self) -> bool {
+        false
+    }
     /// The names that `report` may use.
     fn variables(&self) -> &[Name] {
         &[]
@@ -110,6 +114,11 @@ impl Problem {
         self.task.setting()
     }
 
+    /// Whether f is only a means to the answer, as in a word problem.
+    pub fn is_modelled(&self) -> bool {
+        self.report.is_some() || self.task.is_modelled()
+    }
+
     /// What solving it practises.
     pub fn skill(&self) -> String {
         format!("{}/{}", self.kind, self.ask)
@@ -143,6 +152,7 @@ impl Problem {
         }
         Ok(Step::new("report", "answer", Form::List(values.len()), Value::vector(&values))
             .advice("Use the point you found to answer the question that was asked.")
+            .unnamed()
             .formula(tuple(formulas))
             .working(tuple(formulas.iter().map(|formula| formula.with_numbers(names, point)))))
     }

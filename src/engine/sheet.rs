@@ -46,7 +46,7 @@ impl Manner<'_> {
     pub fn amend(&self, id: StepId, numbers: &mut [Number]) {
         match (self.entry(id), self.rounding) {
             (Some(Value::Numbers(entry)), _) if entry.len() == numbers.len() => {
-                numbers.copy_from_slice(entry.as_slice())
+                numbers.copy_from_slice(entry.as_slice());
             }
             (_, Some(round)) => numbers.iter_mut().for_each(|number| *number = round(id, *number)),
             _ => {}
@@ -173,7 +173,9 @@ impl<'a> Sheet<'a> {
     /// Draws a mark that shows once the steps written so far are known.
     pub fn draw(&mut self, mark: Mark) {
         let from = self.steps.len();
-        self.storyboard.iter_mut().for_each(|storyboard| storyboard.marks.push((from..usize::MAX, mark.clone())));
+        if let Some(storyboard) = &mut self.storyboard {
+            storyboard.marks.push((from..usize::MAX, mark));
+        }
     }
 
     /// Takes down, from here on, the marks that pass `test`.

@@ -98,7 +98,7 @@ impl Solution {
     /// The value that a lesson's text means by `answer`, by `x2` (a run's point), or by a step's name such as `gradient`.
     pub fn named(&self, name: &str) -> Option<&Value> {
         let step = match name.strip_prefix('x').and_then(|count| count.parse::<usize>().ok()) {
-            Some(count) => self.step(("point", count.checked_sub(1)?).into()),
+            Some(count) => self.step(StepId::point(count.checked_sub(1)?)),
             None if name == "answer" => Some(self.answer()),
             None => self.steps.iter().find(|step| step.id.name == name),
         };

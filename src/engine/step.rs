@@ -1,5 +1,6 @@
 //! One line of working.
 
+use super::run::Slot;
 use super::{Form, Value};
 
 /// Finds the same step again when the problem is worked another way.
@@ -7,6 +8,17 @@ use super::{Form, Value};
 pub struct StepId {
     pub name: &'static str,
     pub row: usize,
+}
+
+impl StepId {
+    /// The point that a run's row lands on.
+    pub fn point(row: usize) -> Self {
+        Self { name: Slot::Point.into(), row }
+    }
+
+    pub fn is_point(self) -> bool {
+        self == Self::point(self.row)
+    }
 }
 
 impl From<&'static str> for StepId {
@@ -54,6 +66,8 @@ pub struct Step {
     pub detail: Vec<Vec<String>>,
     /// There was nothing to work out, so getting it right from a wrong start earns nothing.
     pub trivial: bool,
+    /// Its label says nothing, or would give the value away, so it is asked for simply as the answer.
+    pub unnamed: bool,
 }
 
 impl Step {
@@ -73,6 +87,7 @@ impl Step {
             note,
             detail,
             trivial: false,
+            unnamed: false,
         }
     }
 
@@ -94,6 +109,10 @@ impl Step {
 
     pub fn note(self, note: impl Into<String>) -> Self {
         Self { note: note.into(), ..self }
+    }
+
+    pub fn unnamed(self) -> Self {
+        Self { unnamed: true, ..self }
     }
 
     pub fn part(self, part: Part) -> Self {

@@ -48,10 +48,9 @@ impl Fork {
             }
             Slip::DiagonalOnly => format!("{found} drops the cross terms. Newton needs the whole Hessian."),
             Slip::NoMomentum => format!("That is plain descent. Carry on part of the last move as well: {rule}."),
-            Slip::LookAhead if right.label.contains('+') || right.formula.matches('+').count() > 1 => {
-                "That takes the slope where you stand, as the heavy ball does. Nesterov coasts first, and takes it there.".into()
+            Slip::LookAhead => {
+                "That takes the slope in the other method's place. The heavy ball takes it where you stand; Nesterov coasts first.".into()
             }
-            Slip::LookAhead => "That takes the slope after coasting, as Nesterov does. The heavy ball takes it where you stand.".into(),
             Slip::NoShrink => format!("That keeps the first rate tried, {value}, but it fails the test. Shrink it until it passes."),
             Slip::AnyDecrease => format!("At rate {value}, f does fall, but by less than the Armijo condition demands. Shrink again."),
             Slip::OneOverC => format!("{} stops where steps begin to cross the minimum. Crossing still converges, up to twice that.", slipped.working),

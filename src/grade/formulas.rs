@@ -37,14 +37,11 @@ pub(super) fn same(form: &FormulaForm, precision: Precision, key: &Expr, typed: 
     };
     let by_coefficient =
         |centre: &[Number]| Some(same_coefficients(precision, &about(centre, key)?, &about(centre, typed)?));
-    match by_coefficient(&[]) {
-        Some(matches) => matches || form.centre.as_ref().is_some_and(|centre| by_coefficient(centre) == Some(true)),
-        None => {
-            let (points, mut typed) =
-                (test_points(form, key), Tape::new(std::slice::from_ref(typed), names).evaluator());
-            !points.is_empty() && points.iter().all(|(point, value)| agree(*value, typed.first(point)))
-        }
+    if let Some(matches) = by_coefficient(&[]) {
+        return matches || form.centre.as_ref().is_some_and(|centre| by_coefficient(centre) == Some(true));
     }
+    let (points, mut typed) = (test_points(form, key), Tape::new(std::slice::from_ref(typed), names).evaluator());
+    !points.is_empty() && points.iter().all(|(point, value)| agree(*value, typed.first(point)))
 }
 
 /// A coefficient with no short decimal, such as 1/6, may be given to the question's precision.
@@ -64,10 +61,10 @@ fn test_points(form: &FormulaForm, key: &Expr) -> Vec<(Vec<Number>, Number)> {
     for formula in watched.clone() {
         formula.visit(&mut |part| match part {
             Expr::Call(Builtin::Exp | Builtin::Sinh | Builtin::Cosh | Builtin::Tanh | Builtin::Sigmoid, inner) => {
-                watched.push((**inner).clone())
+                watched.push((**inner).clone());
             }
             Expr::Number(number) if number.value().abs() > 3.0 && landmarks.len() < 16 => {
-                landmarks.extend([number.value(), -number.value()])
+                landmarks.extend([number.value(), -number.value()]);
             }
             _ => {}
         });

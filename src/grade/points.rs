@@ -51,7 +51,7 @@ impl<'a> Tally<'a> {
                 match class_if_critical(&form.f, precision, &point.at) {
                     None => tally.extra.push(point),
                     Some(class) if form.only.or(point.class).is_some_and(|said| said != class) => {
-                        tally.misplaced.push(point)
+                        tally.misplaced.push(point);
                     }
                     Some(_) => {}
                 }

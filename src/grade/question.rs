@@ -117,7 +117,7 @@ impl Question {
         let mark_row = |(row, text): (usize, &str)| {
             let too_many =
                 || ProblemError::new("row", format!("{} rows were given, but this problem has {row}", rows.len()));
-            let step = self.solution.step(("point", row).into()).ok_or_else(too_many)?;
+            let step = self.solution.step(StepId::point(row)).ok_or_else(too_many)?;
             let mark = self.mark_step(step, &working, text);
             working.keep(step.id, &mark);
             Ok(mark)
@@ -216,7 +216,7 @@ impl Question {
         let rounds = before.flat_map(|step| step.value.numbers()).any(is_rounded) && !self.problem.slips().is_empty();
         let rounding_run = |points_only: bool| {
             let write = |step: StepId, number| {
-                if step == id || points_only && step.name != "point" { number } else { precision.round(number) }
+                if step == id || points_only && !step.is_point() { number } else { precision.round(number) }
             };
             let solution =
                 self.problem.work(Manner { rounding: Some(&write), ..self.manner(&Working::default()) }).ok()?;

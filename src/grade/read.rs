@@ -61,7 +61,8 @@ fn value(form: &Form, text: Snippet) -> Read<Value> {
         _ => 1,
     };
     if let Some(entries) = text.componentwise(length) {
-        return value(form, Snippet::new(&format!("({})", entries.join(", ")))).map_err(|error| text.error(error.fault));
+        return value(form, Snippet::new(&format!("({})", entries.join(", "))))
+            .map_err(|error| text.error(error.fault));
     }
     match form {
         Form::Unordered(count) if text.text().contains('±') => {

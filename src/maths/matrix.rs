@@ -108,7 +108,11 @@ pub fn eigenvalues(matrix: &DMatrix<Number>) -> Option<Vec<Number>> {
     let mut values: Vec<_> = estimates.into_iter().zip(pivots(matrix)).map(settle).collect();
     // Floating point sees a small eigenvalue only roughly beside large ones, but the determinant is their product.
     let smallest = (0..values.len()).min_by_key(|index| values[*index].abs())?;
-    let others = values.iter().enumerate().filter(|(index, _)| *index != smallest).fold(Number::ONE, |product, (_, value)| product * *value);
+    let others = values
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| *index != smallest)
+        .fold(Number::ONE, |product, (_, value)| product * *value);
     let by_product = determinant(matrix) / others;
     if values[smallest].value().abs() < 1e-4 * scale && !values[smallest].is_zero() && by_product.value().is_normal() {
         values[smallest] = by_product;

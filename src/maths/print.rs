@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Builtin, Constant, Expr, superscript};
+use super::{Builtin, Constant, Expr, Number, superscript};
 
 /// How tightly printed text holds together, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -133,7 +133,7 @@ impl Printer {
     fn power(&self, base: &Expr, exponent: &Expr) -> (String, Grip) {
         let whole = match exponent {
             Expr::Number(number) => number.whole(),
-            Expr::Negative(inner) if matches!(**inner, Expr::Number(_)) => exponent.constant().and_then(|n| n.whole()),
+            Expr::Negative(inner) if matches!(**inner, Expr::Number(_)) => exponent.constant().and_then(Number::whole),
             _ => None,
         };
         match (base, whole) {

@@ -47,7 +47,7 @@ impl Terms {
                             (product.0.len() <= EXPANSION_LIMIT).then_some(())?;
                         }
                     }
-                    _ => product = product.times(&Term::power(atom.clone(), *exponent)),
+                    _ => product = product.times(&Term::power(atom, *exponent)),
                 }
             }
             all.extend(product.0);

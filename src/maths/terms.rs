@@ -25,8 +25,8 @@ impl Term {
         Self { coefficient, factors: Factors::new() }
     }
 
-    pub fn power(atom: Expr, exponent: Number) -> Self {
-        Self::number(Number::ONE).with(&atom, exponent)
+    pub fn power(atom: &Expr, exponent: Number) -> Self {
+        Self::number(Number::ONE).with(atom, exponent)
     }
 
     pub fn with(mut self, atom: &Expr, exponent: Number) -> Self {
@@ -118,14 +118,14 @@ impl Terms {
     pub fn of(expr: &Expr) -> Self {
         match expr {
             Expr::Number(number) => Term::number(*number).into(),
-            Expr::Constant(_) | Expr::Variable(_) => Term::power(expr.clone(), Number::ONE).into(),
+            Expr::Constant(_) | Expr::Variable(_) => Term::power(expr, Number::ONE).into(),
             Expr::Negative(inner) => Self::of(inner).times(&Term::number(-Number::ONE)),
             Expr::Sum(terms) => Self::collect(terms.iter().flat_map(|term| Self::of(term).0)),
             Expr::Product(factors) => Self::product(factors.iter().map(Self::of).collect()),
             Expr::Quotient(pair) => Self::product(vec![Self::of(&pair[0]), Self::of(&pair[1]).pow(-Number::ONE)]),
             Expr::Power(pair) => match Self::of(&pair[1]) {
                 exponent if let Some(number) = exponent.number() => Self::of(&pair[0]).pow(number),
-                exponent => Term::power(pair[0].collected().pow(exponent.to_expr()), Number::ONE).into(),
+                exponent => Term::power(&pair[0].collected().pow(exponent.to_expr()), Number::ONE).into(),
             },
             Expr::Call(Builtin::Sqrt, inner) => Self::of(inner).pow(Number::fraction(1, 2)),
             Expr::Call(function, inner) => Self::call(*function, &inner.collected()).into(),
@@ -141,9 +141,9 @@ impl Terms {
                 Term::number(value)
             }
             _ if function == Builtin::Exp && *argument == 1.into() => {
-                Term::power(Expr::Constant(Constant::E), Number::ONE)
+                Term::power(&Expr::Constant(Constant::E), Number::ONE)
             }
-            _ => Term::power(call, Number::ONE),
+            _ => Term::power(&call, Number::ONE),
         }
     }
 
@@ -160,7 +160,7 @@ impl Terms {
         match self.0.as_slice() {
             [] => Term::number(Number::ZERO),
             [only] => only.clone(),
-            _ => Term::power(self.to_expr(), Number::ONE),
+            _ => Term::power(&self.to_expr(), Number::ONE),
         }
     }
 
@@ -169,7 +169,7 @@ impl Terms {
         // A root does not spread over a product: √(x²) is not x, and √(xy) lives where √x does not.
         let spreads = exponent.whole().is_some() && base.coefficient.pow(exponent).exact().is_some();
         if !spreads {
-            return Term::power(self.to_expr(), exponent).into();
+            return Term::power(&self.to_expr(), exponent).into();
         }
         let start = Term::number(base.coefficient.pow(exponent));
         base.factors.iter().fold(start, |power, (atom, own)| power.with(atom, *own * exponent)).into()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Aid, Fade};
+use crate::engine::StepId;
 use crate::engine::{Part, Solution, Step, Value};
 use crate::grade::{Mark, Question, Verdict, Working};
 
@@ -99,7 +100,7 @@ impl Exercise {
 
     /// Whether there are rows to copy from paper.
     pub fn has_rows(&self) -> bool {
-        self.question.solution.step(("point", 1).into()).is_some()
+        self.question.solution.step(StepId::point(1)).is_some()
     }
 
     /// Whether the working is hidden, so that only the answer is asked.
@@ -293,7 +294,7 @@ fn asked(solution: &Solution, cells: Cells, inherited: &[usize]) -> Vec<usize> {
     let is_asked = |step: &Step| match cells {
         Cells::Faded(Fade::Answer) => false,
         Cells::Faded(_) => step.part == Part::Asked,
-        Cells::Rows => step.id.name == "point",
+        Cells::Rows => step.id.is_point(),
     };
     let indices: Vec<_> = (0..solution.steps().len())
         .filter(|index| is_asked(&solution.steps()[*index]) && !inherited.contains(index))

@@ -14,7 +14,7 @@ pub fn pointed(prompt: &str, text: &str, span: &Range<usize>, charset: Charset) 
     let part = |bytes: Range<usize>| text.get(bytes).unwrap_or_default().chars().collect::<Vec<_>>();
     let (before, inside, after) = (part(0..span.start), part(span.clone()), part(span.end..text.len()));
     let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-    let head = |chars: &[char]| String::from_iter(chars.iter().take(CONTEXT)) + dots(chars.len() > CONTEXT);
+    let head = |chars: &[char]| chars.iter().take(CONTEXT).collect::<String>() + dots(chars.len() > CONTEXT);
     let tail =
         dots(before.len() > CONTEXT).to_owned() + &String::from_iter(&before[before.len().saturating_sub(CONTEXT)..]);
     let (lead, fault) = (Line::new().muted(prompt).plain(tail), Line::from(head(&inside)));

@@ -41,7 +41,7 @@ mod tests {
     fn formulas_are_picked_out_whole() {
         let line = prose("Minimise f(x, y) = x² + xy from x₀ = (1, 2), a point. Find x₂.");
         let maths: Vec<_> =
-            line.spans().iter().filter(|span| span.role() == Role::Maths).map(|span| span.text()).collect();
+            line.spans().iter().filter(|span| span.role() == Role::Maths).map(crate::view::Span::text).collect();
         assert_eq!(maths, ["f(x, y) = x² + xy", "x₀ = (1, 2)", "x₂"]);
     }
 }

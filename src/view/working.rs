@@ -94,9 +94,9 @@ pub fn solution_table(solution: &Solution, known: usize, compact: bool, show: im
     for row in &rows {
         let cells = row.cells.iter().zip(&layout.columns).filter(|(_, column)| is_kept(column));
         if row.cells.is_empty() {
-            table.row([Role::Muted.line("⋮")])
+            table.row([Role::Muted.line("⋮")]);
         } else {
-            table.row(cells.map(|(cell, _)| show(cell)))
+            table.row(cells.map(|(cell, _)| show(cell)));
         }
     }
     (!rows.is_empty()).then(|| table.ruled())
@@ -118,7 +118,7 @@ pub fn solution_lines(solution: &Solution, width: usize, charset: Charset) -> Ve
     let rows = || solution.table.iter().flat_map(|table| &table.rows);
     let starts_row = |index: usize| rows().any(|row| row.cells.len() > 2 && row.begins == Some(index));
     let mut lines = Vec::new();
-    for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.label != "Answer") {
+    for (index, step) in steps.iter().enumerate().filter(|(_, step)| !(step.unnamed && step.stages().is_empty())) {
         lines.extend((starts_row(index) && index > 0).then(Line::new));
         lines.extend(step_lines(step, width, charset));
     }
@@ -141,7 +141,7 @@ pub fn remark_lines(solution: &Solution, width: usize, charset: Charset) -> Vec<
 /// The answer on its own: `x₂ = 2.25`, or `saddle`.
 pub fn answer_line(answer: &Step) -> Line {
     match &answer.value {
-        value if answer.is_equation() && answer.label != "answer" => {
+        value if answer.is_equation() && !answer.unnamed => {
             Line::new().strong(format_args!("{}{}{value}", answer.label, answer.link()))
         }
         Value::Word(word) => Line::new().strong(word.plain()),

@@ -52,7 +52,7 @@ impl Driver {
 }
 
 /// The steps that a new learner is asked for one part of a page.
-fn asked<'a>(items: &'a [Item], part: usize) -> Vec<&'a Step> {
+fn asked(items: &[Item], part: usize) -> Vec<&Step> {
     let sheet = Worksheet::new(String::new(), items[part].clone(), None, Fade::Guided, None);
     let sheet = items[..part].last().into_iter().fold(sheet, |sheet, earlier| sheet.after(&earlier.question.solution));
     let steps = items[part].question.solution.steps().iter().enumerate();

@@ -67,7 +67,7 @@ fn a_module_imports_only_those_above_it() {
             }
             let source = fs::read_to_string(&path).unwrap();
             let grouped =
-                source.split("use crate::{").skip(1).flat_map(|group| group.split("};").next()).collect::<String>();
+                source.split("use crate::{").skip(1).filter_map(|group| group.split("};").next()).collect::<String>();
             for later in &LAYERS[rank + 1..] {
                 let is_imported =
                     source.contains(&format!("crate::{later}::")) || grouped.contains(&format!(" {later}::"));

@@ -357,8 +357,16 @@ fn backtracking() {
 #[test]
 fn a_point_may_be_named_in_any_order_or_left_as_arithmetic() {
     let problem = "descent 'x^2 + y^2' --start 1,2 --rate 0.1 --steps 1";
-    marks(problem, Correct, &["(y, x) = (1.6, 0.8)", "y = 1.6 and x = 0.8", "y=1.6 x=0.8", "x1: (0.8, 1.6).", "(x1, y1) = (0.8, 1.6)"]);
-    marks(problem, Correct, &["(1, 2) - 0.1(2, 4)", "x1 = (1, 2) − 0.1·(2, 4) = (0.8, 1.6)", "(1/5)(4, 8)", "[4, 8]/5", "-(-0.8, -1.6)"]);
+    marks(
+        problem,
+        Correct,
+        &["(y, x) = (1.6, 0.8)", "y = 1.6 and x = 0.8", "y=1.6 x=0.8", "x1: (0.8, 1.6).", "(x1, y1) = (0.8, 1.6)"],
+    );
+    marks(
+        problem,
+        Correct,
+        &["(1, 2) - 0.1(2, 4)", "x1 = (1, 2) − 0.1·(2, 4) = (0.8, 1.6)", "(1/5)(4, 8)", "[4, 8]/5", "-(-0.8, -1.6)"],
+    );
     marks(problem, Wrong, &["(y, x) = (0.8, 1.6)"]);
     marks(problem, Unreadable, &["(1, 2)(0.8, 0.8)", "(1, 1.8) - 0.2", "x = 0.8, x = 1.6", "(1, 1) = (0.8, 1.6)"]);
     marks(&format!("{problem} --ask update"), Correct, &["(x, y) - 0.1(2x, 2y)", "0.8(x, y)"]);

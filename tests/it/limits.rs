@@ -36,7 +36,7 @@ fn each_limit_is_named() {
     );
     refuses_when_capped("solve descent x^2 --start 1 --rate 0.1 --steps 1000001", "0 to 1000000");
     refuses_when_capped(
-        &format!("solve hessian '{}'", (1..500).map(|k| format!("(x+{k})")).collect::<String>()),
+        &format!("solve hessian '{}'", (1..500).map(|k| format!("(x+{k})")).collect::<Vec<_>>().concat()),
         "too long",
     );
     refuses_when_capped("solve fit --loss squares --random 100000x2501 --rate 0.1 --steps 1", "250");

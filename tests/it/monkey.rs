@@ -71,7 +71,7 @@ fn sitting(seed: u64) -> BTreeSet<String> {
     let mut cx = context(seed);
     cx.theme.charset = if seed % 4 == 3 { Charset::Ascii } else { Charset::Unicode };
     let home = || Flow::push(downhill::tui::Home::new(Course::built_in()));
-    let (mut screen, mut seen) = (Driver::new(cx, home()), BTreeSet::new());
+    let (mut screen, mut headers) = (Driver::new(cx, home()), BTreeSet::new());
     let characters: Vec<_> = CHARACTERS.chars().collect();
     // Each sitting begins somewhere else on the home screen, so that all of it is reached.
     (0..seed % 18).fold(&mut screen, |screen, _| screen.press(Key::DOWN)).press(Key::ENTER);
@@ -94,12 +94,12 @@ fn sitting(seed: u64) -> BTreeSet<String> {
         let text = screen.text();
         assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "seed {seed}:\n{text}");
         assert!(screen.app.cx.theme.charset == Charset::Unicode || text.is_ascii(), "seed {seed}:\n{text}");
-        seen.extend(text.lines().next().map(String::from));
+        headers.extend(text.lines().next().map(String::from));
         if !screen.app.is_running() {
             screen.app.follow(home());
         }
     }
-    seen
+    headers
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `solve` on problems whose answers are known.
 
-use crate::command::{json, prints, refuses, solves};
+use crate::command::{json, prints, refuses, solves, solves_within};
 
 #[test]
 fn the_numbers_of_the_course() {
@@ -133,7 +133,11 @@ fn every_ask() {
     answers("safe-rate 'x^2 + 3y^2' --ask best", "0.25");
     answers("direction xy --at 1,2 --directions '[1 0; 1 -1]' --ask slope", "(2, 1)");
     answers("taylor 'ln(1 + x)' --at 0 --order 5", "x − x²/2 + x³/3 − x⁴/4 + x⁵/5");
-    solves_within(1e-12, "classify --matrix '[1e9 1e9; 1e9 1000000000.1]'", r#""eigenvalues": [0.04999999999875, 2000000000.05]"#);
+    solves_within(
+        1e-12,
+        "classify --matrix '[1e9 1e9; 1e9 1000000000.1]'",
+        r#""eigenvalues": [0.04999999999875, 2000000000.05]"#,
+    );
     answers("taylor 'cos x' --at 0 --order 4", "1 − x²/2 + x⁴/24");
     answers("taylor 'sqrt x' --at 25 --order 1 --near 25.1 --ask estimate", "5.01");
 }

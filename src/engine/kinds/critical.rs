@@ -131,7 +131,7 @@ impl Task for Critical {
         sheet.write(if self.has_report {
             Step { label: step.label.replace("Answer", "So"), ..step.part(Part::Aside) }
         } else {
-            step
+            step.unnamed()
         });
         sheet.withhold_picture();
         self.conclude(sheet, &wanted);
@@ -140,6 +140,10 @@ impl Task for Critical {
 
     fn slips(&self) -> Vec<Slip> {
         TEST_SLIPS.into_iter().chain(DERIVATIVE_SLIPS).collect()
+    }
+
+    fn is_modelled(&self) -> bool {
+        true
     }
 
     fn variables(&self) -> &[Name] {
@@ -178,7 +182,9 @@ impl Critical {
             label: String::new(),
             lowest: false,
         };
-        points.iter().for_each(|point| sheet.draw(mark(point, None)));
+        for point in points {
+            sheet.draw(mark(point, None));
+        }
         let formulas = calculus::hessian(sheet, f, f.with_rules(sheet.manner.rules())?.gradient(), Part::Asked)?;
         let evidence =
             [(n == 2, "det H"), (n > 2, "λ")].into_iter().filter_map(|(shown, title)| shown.then_some(title));

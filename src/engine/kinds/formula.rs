@@ -27,6 +27,7 @@ fn step(text: Snippet, scope: &Scope) -> Result<Step, NotationError> {
     };
     let answer = |form, value| {
         Step::new("answer", "answer", form, value)
+            .unnamed()
             .advice("Write down the rule that applies, then put in what you know.")
     };
     if text.is_inequality() {

@@ -65,7 +65,9 @@ impl Task for Hessian {
         let gradient = calculus::gradient(sheet, f, Part::Asked)?;
         let formulas = calculus::hessian(sheet, f, &gradient, Part::Asked)?;
         let hessian = match (calculus::constant_matrix(&formulas), &self.at) {
-            (Some(_), Some(at)) if self.ask == Ask::Matrix => calculus::hessian_at(sheet, 0, f, &formulas, at, Part::Given),
+            (Some(_), Some(at)) if self.ask == Ask::Matrix => {
+                calculus::hessian_at(sheet, 0, f, &formulas, at, Part::Given)
+            }
             (Some(constant), _) => constant,
             (None, Some(at)) => calculus::hessian_at(sheet, 0, f, &formulas, at, Part::Asked),
             (None, None) => return self.symbolically(sheet, &formulas),

@@ -95,12 +95,14 @@ impl Taylor {
             divisor *= if with_factorials { Number::factorial(run.len() as u32) } else { Number::ONE };
         }
         let worked = Expr::product([Expr::closed(value)].into_iter().chain(offsets.iter().cloned()));
-        let times_offsets = |factor: Number| Expr::product([Expr::closed(factor)].into_iter().chain(offsets.clone())).collected();
+        let times_offsets =
+            |factor: Number| Expr::product([Expr::closed(factor)].into_iter().chain(offsets.clone())).collected();
         // About a whole number, a series is written in fractions: x⁵/5, not 0.2x⁵.
         let fraction = (value / divisor).exact().filter(|ratio| (2..1000).contains(ratio.denom()) && !by.is_empty());
         let tidied = match fraction.filter(|_| self.at.iter().all(|entry| entry.whole().is_some())) {
             Some(ratio) => {
-                let size = times_offsets(Number::fraction(ratio.numer().abs().into(), 1)) / Number::count(*ratio.denom() as usize).into();
+                let size = times_offsets(Number::fraction(ratio.numer().abs().into(), 1))
+                    / Number::count(*ratio.denom() as usize).into();
                 if value.is_negative() { -size } else { size }
             }
             None => times_offsets(value / divisor),

@@ -70,7 +70,9 @@ impl Ask {
             Self::Fate => ending.write_fate(sheet)?,
             _ if let Some(word) = ending.failure(self) => {
                 sheet.write(
-                    Step::new("end", "The run", form, Value::Word(word)).advice("Look at where the rows are heading."),
+                    Step::new("end", "The run", form, Value::Word(word))
+                        .unnamed()
+                        .advice("Look at where the rows are heading."),
                 );
             }
             Self::Point => ending.write_point(sheet),

@@ -54,7 +54,9 @@ impl Fault {
             Self::Stray(',' | ';') => "one value is wanted here".into(),
             Self::Stray('\\') => "write it without LaTeX: 1/2, sqrt(x), pi".into(),
             Self::DecimalComma(fixed) => match fixed.rsplit_once('.') {
-                Some((thousands, rest)) if rest.len() == 3 && thousands.parse::<i32>().is_ok_and(|n| n != 0) => format!("write {fixed}, or {thousands}{rest}"),
+                Some((thousands, rest)) if rest.len() == 3 && thousands.parse::<i32>().is_ok_and(|n| n != 0) => {
+                    format!("write {fixed}, or {thousands}{rest}")
+                }
                 _ => format!("write {fixed}"),
             },
             Self::UnknownWord { suggestion: Some(suggestion), .. } => format!("did you mean {suggestion}?"),

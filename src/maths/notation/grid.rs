@@ -7,7 +7,7 @@ use super::snippet::{closer, is_blank, is_closer};
 use super::{Fault, Read, Snippet, words};
 use crate::maths::Name;
 
-impl<'a> Snippet<'a> {
+impl Snippet<'_> {
     /// Reads a matrix, each entry by `read`.
     pub fn matrix<T: nalgebra::Scalar>(self, read: impl FnMut(Self) -> Read<T>) -> Read<DMatrix<T>> {
         let rows = self.rows()?;
@@ -67,8 +67,10 @@ impl<'a> Snippet<'a> {
     fn labelled_each(self, count: usize) -> Option<Vec<(Self, Self)>> {
         let body = self.inside().unwrap_or(self);
         let worded = body.text().match_indices(" and ").map(|(at, word)| at..at + word.len());
-        let begins_label = |at: usize| body.text()[at..].split('=').next().is_some_and(|label| Name::parse(label).is_some());
-        let spaced = body.outermost().filter(|(at, c)| is_blank(*c) && begins_label(*at) && body.text()[*at..].contains('='));
+        let begins_label =
+            |at: usize| body.text()[at..].split('=').next().is_some_and(|label| Name::parse(label).is_some());
+        let spaced =
+            body.outermost().filter(|(at, c)| is_blank(*c) && begins_label(*at) && body.text()[*at..].contains('='));
         let splittings = [body.split(&[',', ';']), body.cut(worded), body.cut(spaced.map(|(at, _)| at..at))];
         let labelled = |part: &Self| match part.split(&['=', '≈']).as_slice() {
             [label, .., value] => Some((*label, *value)),
@@ -92,10 +94,17 @@ impl<'a> Snippet<'a> {
         // Two vectors with no sign between them are not a sum, and a number on its own is not a vector.
         let terms = self.split(&[&['+'][..], &MINUS_SIGNS].concat());
         let is_sum = terms.iter().filter(|term| !term.is_empty()).count() == vectors.len()
-            && terms.iter().all(|term| vectors.iter().filter(|bytes| term.span().contains(&(self.span().start + bytes.start))).count() <= 1);
+            && terms.iter().all(|term| {
+                vectors.iter().filter(|bytes| term.span().contains(&(self.span().start + bytes.start))).count() <= 1
+            });
         let entry = |index: usize| {
-            let entries = vectors.iter().map(|bytes| format!(" ({})", self.slice(bytes.clone()).listed()[index].text()));
-            between.iter().zip(entries.chain([String::new()])).map(|(text, entry)| text.text().to_owned() + &entry).collect()
+            let entries =
+                vectors.iter().map(|bytes| format!(" ({})", self.slice(bytes.clone()).listed()[index].text()));
+            between
+                .iter()
+                .zip(entries.chain([String::new()]))
+                .map(|(text, entry)| text.text().to_owned() + &entry)
+                .collect()
         };
         (count > 1 && !vectors.is_empty() && is_sum && self.inside().is_none()).then(|| (0..count).map(entry).collect())
     }

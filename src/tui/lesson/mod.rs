@@ -199,7 +199,7 @@ impl Screen for LessonScreen {
             }
             (Action::Reveal(reveal), Showing::Example(example)) => example.act(reveal),
             (Action::Scroll(scroll), Showing::Text { stage, .. } | Showing::Broken { stage, .. }) => {
-                stage.pane.scroll(scroll)
+                stage.pane.scroll(scroll);
             }
             _ => {}
         }

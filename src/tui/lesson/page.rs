@@ -33,8 +33,8 @@ pub(super) enum Showing {
         door: Option<Door>,
         stage: Stage,
     },
-    Example(Walkthrough),
-    Exercise(Worksheet),
+    Example(Box<Walkthrough>),
+    Exercise(Box<Worksheet>),
     Broken {
         report: Report,
         stage: Stage,
@@ -110,15 +110,15 @@ impl OpenPage {
     fn begin_next(&mut self, text: String, is_example: bool, cx: &Context) {
         let Some(item) = self.waiting.pop_front() else { return };
         self.showing = if is_example {
-            Showing::Example(Walkthrough::new(text, item, self.figure.clone()))
+            Showing::Example(Box::new(Walkthrough::new(text, item, self.figure.clone())))
         } else {
             let fade = cx.store.progress().fade(&item.skill, cx.now());
             let record = Try::new(self.place.clone(), &item.skill, Source::Lesson);
             let sheet = Worksheet::new(text, item, self.figure.clone(), fade, Some(record));
-            Showing::Exercise(match &self.showing {
+            Showing::Exercise(Box::new(match &self.showing {
                 Showing::Exercise(earlier) => sheet.after(&earlier.item().question.solution),
                 _ => sheet,
-            })
+            }))
         };
     }
 

@@ -176,7 +176,7 @@ impl Screen for TutorForm {
             (Action::ChooseKind, _) => (self.kind, self.row) = (KINDS.get(self.kinds.cursor()).copied(), 0),
             (Action::BackToKinds, _) => (self.kind, self.fault) = (None, None),
             (Action::Move(by), _) => {
-                self.row = (self.row as isize + by).rem_euclid(self.rows().len().max(1) as isize) as usize
+                self.row = (self.row as isize + by).rem_euclid(self.rows().len().max(1) as isize) as usize;
             }
             (Action::Cycle(by), _) => self.cycle(by),
             (Action::FillExample, Some(kind)) => {

@@ -124,17 +124,12 @@ impl AnswerBox {
     }
 }
 
-/// The answer's own label can give it away, as `f(1, 2)` does the place of a minimum, so it is used only for a run's point.
 fn prompt(item: &Item, step: &Step, input: &Input) -> Line {
     let is_answer = step.id == item.question.solution.answer().id;
-    let is_telling = is_answer
-        && (step.id.name == "end"
-            || item.question.problem.kind == "critical"
-            || item.question.solution.table.iter().flat_map(|table| &table.rows).any(|row| row.from > 0));
     match input {
         Input::Picked { .. } if is_answer => Line::new(),
         Input::Picked { .. } => Role::Strong.line(format_args!("{}:", step.label)),
-        Input::Typed { .. } if is_telling || step.label == "answer" => Role::Accent.line("▸ ").strong("Answer: "),
+        Input::Typed { .. } if step.unnamed => Role::Accent.line("▸ ").strong("Answer: "),
         Input::Typed { form, .. } => {
             let link = if matches!(form, Form::Count | Form::Range(_) | Form::Points(_)) { ":" } else { " =" };
             Role::Accent.line("▸ ").strong(format_args!("{}{link} ", step.label))

@@ -47,8 +47,7 @@ pub struct Worksheet {
 }
 
 fn is_word_problem(item: &Item) -> bool {
-    item.prompt.is_some()
-        && (item.question.problem.kind == "critical" || item.question.solution.answer().id.name == "report")
+    item.prompt.is_some() && item.question.problem.is_modelled()
 }
 
 impl Worksheet {
@@ -198,7 +197,7 @@ impl Worksheet {
         let entries = (0..solution.steps().len()).filter_map(|index| Some((index, &exercise.entry(index)?.mark)));
         let latest = exercise.latest().map(|(index, mark)| (*index, mark));
         for (index, mark) in entries.chain(latest.filter(|(index, _)| exercise.entry(*index).is_none())) {
-            let is_point = solution.steps()[index].id.name == "point" && mark.verdict != Verdict::Correct;
+            let is_point = solution.steps()[index].id.is_point() && mark.verdict != Verdict::Correct;
             if let (Some(Value::Numbers(point)), true) = (&mark.value, is_point) {
                 figure.marks.push(Drawn::Miss { at: position(point.as_slice()) });
             }
@@ -274,9 +273,9 @@ impl Worksheet {
         let mut lines = Vec::new();
         match exercise.latest() {
             Some((index, _)) if exercise.entry(*index).is_some_and(|entry| entry.revealed) => {
-                if !matches!(exercise.step(*index).form, Form::Selection { .. }) {
-                    lines.extend(step_lines(exercise.step(*index), width, charset));
-                }
+                // A selection's options are listed with their reasons below.
+                let step = Some(exercise.step(*index)).filter(|step| !matches!(step.form, Form::Selection { .. }));
+                lines.extend(step.into_iter().flat_map(|step| step_lines(step, width, charset)));
             }
             // A cell's own tick says enough until the last one.
             Some((_, mark)) if mark.verdict == Verdict::Correct && !exercise.is_finished() => {}
