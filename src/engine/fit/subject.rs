@@ -58,6 +58,11 @@ impl Subject for Fit {
         &self.names
     }
 
+    /// Even with one weight, since w₀ is known as the intercept.
+    fn counts_above(&self) -> bool {
+        true
+    }
+
     fn definition(&self) -> String {
         format!("f({}) = {}", self.letter(), self.loss_text())
     }

@@ -10,6 +10,10 @@ use crate::maths::{Function, Name, Number};
 pub(in crate::engine) trait Subject: Send + Sync {
     /// The names of a point's coordinates.
     fn variables(&self) -> &[Name];
+    /// Whether a point's count must go above its letter, because one below would name a coordinate.
+    fn counts_above(&self) -> bool {
+        self.variables().iter().any(|name| name.index().is_some())
+    }
     /// `f(x) = x²`.
     fn definition(&self) -> String;
     /// Sentences that explain the definition, each with a space in front.

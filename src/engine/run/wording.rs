@@ -22,11 +22,11 @@ impl<'a> Wording<'a> {
         self.subject.variables().len()
     }
 
-    /// The letter for a point, and whether its count must go above because x₁ already names a coordinate.
+    /// The letter for a point, and whether its count goes above.
     pub fn letter(&self) -> (&str, bool) {
         let names = self.subject.variables();
         let shared = names.iter().all(|name| name.stem() == names[0].stem());
-        (if shared { names[0].stem() } else { "x" }, names.iter().any(|name| name.index().is_some()))
+        (if shared { names[0].stem() } else { "x" }, self.subject.counts_above())
     }
 
     /// The point after so many steps.
