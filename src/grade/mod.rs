@@ -1,6 +1,7 @@
 //! Reads a typed answer, chooses the precision, compares, and names the slip.
 
 mod compare;
+mod diagnosis;
 mod feedback;
 mod formulas;
 mod options;

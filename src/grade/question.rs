@@ -1,7 +1,8 @@
 //! A problem ready to be answered: its key, its precision, and what each slip would give.
 
 use super::compare::Typed;
-use super::feedback::{self, Fork};
+use super::diagnosis::{Fork, diagnosis};
+use super::feedback;
 use super::points::Tally;
 use super::{Precision, Verdict, read};
 use crate::engine::{Form, Manner, Part, Posed, Problem, ProblemError, Slip, Solution, Step, StepId, Value};
@@ -189,7 +190,7 @@ impl Question {
             }
             judged if !forks.is_empty() => {
                 slips.extend(judged.into_iter().flat_map(|(_, seen, _)| seen));
-                (Verdict::Wrong, slips, feedback::diagnosis(&forks))
+                (Verdict::Wrong, slips, diagnosis(&forks))
             }
             _ if [own, step].iter().any(|key| typed.is_too_short(&key.value, text)) => {
                 plain(Verdict::Partial, &feedback::too_short(self.precision, &own.value.numbers()))

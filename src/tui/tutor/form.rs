@@ -6,7 +6,7 @@ use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::OwnProblem;
-use crate::engine::field::{Field, Need, Shape};
+use crate::engine::field::{Field, Need, REPORT, Shape};
 use crate::engine::{Fields, KINDS, Kind, ProblemError};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen, TextField, Theme};
 use crate::view::{Line, Role, problem_error, prose};
@@ -59,7 +59,7 @@ impl TutorForm {
 
     fn rows(&self) -> Vec<&'static Field> {
         let is_for_learners =
-            |field: &&Field| field.name != "report" && choices(field).is_none_or(|words| words.len() > 1);
+            |field: &&Field| field.name != REPORT.name && choices(field).is_none_or(|words| words.len() > 1);
         self.kind.into_iter().flat_map(Kind::fields).filter(is_for_learners).collect()
     }
 
