@@ -1,5 +1,6 @@
 //! The benchmarks. `cargo bench` runs them all, and `cargo bench -- NAME` those whose name holds NAME.
 
+mod commands;
 mod evaluation;
 mod fit;
 mod lab;
@@ -10,6 +11,7 @@ mod startup;
 mod timing;
 
 const BENCHMARKS: &[(&str, fn())] = &[
+    ("commands", commands::run),
     ("evaluation", evaluation::run),
     ("fit", fit::run),
     ("lab", lab::run),
