@@ -9,6 +9,7 @@ RUSTLINGS_FOLDER was made by `rustlings init`, and rustlings has been run in it 
 import fcntl
 import os
 import pty
+import select
 import statistics
 import struct
 import subprocess
@@ -29,11 +30,14 @@ def times_to(texts, command, **options):
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
     started = time.perf_counter()
-    child = subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True, **options)
+    child = subprocess.Popen(command, preexec_fn=lambda: os.login_tty(theirs), **options)
     os.close(theirs)
     drawn, times = b"", []
     for text in texts:
         while text not in drawn:
+            if not select.select([ours], [], [], 10)[0]:
+                child.kill()
+                sys.exit(f"{command[0]} never drew {text}: {drawn[-300:]}")
             chunk = os.read(ours, 65536)
             drawn += chunk
             if QUERY in chunk:

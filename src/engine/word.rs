@@ -42,12 +42,16 @@ pub enum Word {
 
     #[strum(
         message = "converges without crossing",
-        detailed_message = "smoothly, converges smoothly, monotone, monotonic"
+        detailed_message = "smoothly, converges smoothly, converges monotonically, monotone, monotonic"
     )]
     Smooth,
     #[strum(message = "lands in one step", detailed_message = "1 step, converges in one step")]
     OneStep,
-    #[strum(message = "crosses and converges", detailed_message = "zigzags, zig zag, oscillates and converges")]
+    #[strum(
+        message = "crosses and converges",
+        detailed_message = "zigzags, zig zag, oscillates and converges, oscillates but converges, \
+                            overshoots but converges, converges with oscillation"
+    )]
     Zigzag,
     #[strum(message = "bounces for ever", detailed_message = "bounce, bounces forever, cycles, oscillates forever")]
     Bounces,
@@ -56,7 +60,10 @@ pub enum Word {
     Converges,
     #[strum(message = "cycles, never settling", detailed_message = "cycle, bounces, oscillates, oscillates forever")]
     Cycles,
-    #[strum(message = "diverges", detailed_message = "diverge, diverged, divergent, divergence, blows up")]
+    #[strum(
+        message = "diverges",
+        detailed_message = "diverge, diverged, divergent, divergence, blows up, oscillates and diverges"
+    )]
     Diverges,
 
     #[strum(message = "downhill", detailed_message = "down, descends")]
@@ -79,8 +86,10 @@ pub enum Word {
 }
 
 /// Words that add nothing: "it is a strict local minimum" is "minimum".
-const SKIPPED: [&str; 13] =
-    ["a", "an", "the", "it", "is", "are", "local", "relative", "strict", "global", "point", "points", "test"];
+const SKIPPED: &[&str] = &[
+    "a", "an", "the", "it", "it's", "is", "are", "local", "relative", "rel", "strict", "global", "absolute", "point",
+    "points", "pt", "test",
+];
 
 impl Word {
     pub const CLASSES: &[Self] = &[Self::Minimum, Self::Maximum, Self::Saddle, Self::Inconclusive];

@@ -12,7 +12,9 @@ pub(super) struct Fork {
 /// The likeliest slip in full, and the next likeliest by name.
 pub(super) fn diagnosis(forks: &[Fork]) -> String {
     let Some((likeliest, others)) = forks.split_first() else { return String::new() };
-    let others: Vec<_> = others.iter().take(2).map(|fork| fork.slip.title()).collect();
+    // Where the test is silent the class given may well be the true one, so nothing else is held against it.
+    let most = if likeliest.slip == Slip::SingularDecided { 0 } else { 2 };
+    let others: Vec<_> = others.iter().take(most).map(|fork| fork.slip.title()).collect();
     let also = (!others.is_empty()).then(|| format!(" You would also get it by {}.", others.join(", or by ")));
     format!("{}. {}.{}", likeliest.fault(), likeliest.remedy(), also.unwrap_or_default())
 }

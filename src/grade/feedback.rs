@@ -22,7 +22,7 @@ pub(super) fn unexplained(typed: Typed, step: &Step) -> String {
                 }
                 Some(wrong) => format!("Not that one. {}", options[*wrong].why),
                 None if chosen.is_empty() => "At least one of them belongs.".into(),
-                None => "Right so far, but there is more to select.".into(),
+                None => "What you chose belongs, but so does something that you left out.".into(),
             }
         }
         (Value::Range(key), Value::Range(range), _) => {

@@ -241,7 +241,17 @@ impl Question {
             let Some((last, own)) = self.counterpart(&solution, id).zip(self.counterpart(right, id)) else { continue };
             let is_seen = !Typed { form: &own.form, value: &last.value, precision: self.precision }.matches(&own.value);
             if explains(&last.value) && is_seen && forks.iter().all(|fork| fork.slip != slip) {
-                let mut pairs = solution.steps().iter().filter_map(|step| Some((step, right.step(step.id)?)));
+                // What the slip would have done before the learner's last entry, they did not do. A formula lasts, though.
+                let entered =
+                    working.entries.last().and_then(|(id, _)| solution.steps().iter().position(|step| step.id == *id));
+                let is_still_at_work =
+                    |(index, step): &(usize, &Step)| Some(*index) > entered || matches!(step.value, Value::Formulas(_));
+                let mut pairs = solution
+                    .steps()
+                    .iter()
+                    .enumerate()
+                    .filter(is_still_at_work)
+                    .filter_map(|(_, step)| Some((step, right.step(step.id)?)));
                 let (slipped, right) =
                     pairs.find(|(a, b)| a.value.to_string() != b.value.to_string()).unwrap_or((last, own));
                 forks.push(Fork { slip, slipped: slipped.clone(), right: right.clone() });

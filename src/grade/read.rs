@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use nalgebra::DMatrix;
 
 use super::read_points::points;
-use crate::engine::{Choice, Form, FormulaForm, Value, Word};
+use crate::engine::{Choice, Form, FormulaForm, PointsForm, Value, Word};
 use crate::maths::notation::{Fault, NotationError, Scope, Snippet};
 use crate::maths::{Name, Number, equals, tuple};
 
@@ -14,7 +14,7 @@ type Read<T> = Result<T, NotationError>;
 pub fn read(form: &Form, text: &str) -> Read<Value> {
     let text = Snippet::new(text);
     text.check_length()?;
-    let text = text.slice(0..text.text().strip_suffix('.').unwrap_or(text.text()).len());
+    let text = text.slice(0..without_ending(text.text()).len());
     if text.is_empty() {
         return Err(text.error(Fault::Empty));
     }
@@ -22,11 +22,14 @@ pub fn read(form: &Form, text: &str) -> Read<Value> {
     match (form, word(Word::INSTEAD_OF_A_VALUE)) {
         (Form::Word(among), _) => word(among).map(Value::Word).ok_or_else(|| {
             let choices: Vec<_> = among.iter().map(|word| Value::Word(*word).to_string()).collect();
-            text.wrong_shape("not a word known here", format!("one of {}", choices.join(", ")))
+            text.error(Fault::UnknownChoice {
+                word: text.text().chars().take(40).collect(),
+                choices: format!("one of {}", choices.join(", ")),
+            })
         }),
         (Form::Selection { .. }, Some(Word::None)) => Ok(Value::Selection(BTreeSet::new())),
         (Form::Selection { options, many }, _) => selection(text, options, *many),
-        (Form::Points(_), Some(Word::None)) => Ok(Value::Points(Vec::new())),
+        (Form::Points(_), Some(Word::None | Word::Undefined)) => Ok(Value::Points(Vec::new())),
         (_, Some(word)) => Ok(Value::Word(word)),
         (Form::Points(form), None) => points(text, form.f.variables()).map(Value::Points),
         (Form::Range(symbols), None) => text.range(&Scope::default().with(symbols)).map(Value::Range),
@@ -39,6 +42,13 @@ pub fn read(form: &Form, text: &str) -> Read<Value> {
         }
         _ => last_of_chain(text, |part| value(form, part)),
     }
+}
+
+/// Without a full stop, the dots of a decimal that goes on, or the word after a count.
+fn without_ending(text: &str) -> &str {
+    let text = text.trim_end_matches(['.', '…']);
+    let count = [" steps", " iterations", " updates", " points"].iter().find_map(|word| text.strip_suffix(word));
+    count.filter(|count| count.ends_with(|c: char| c.is_ascii_digit())).unwrap_or(text)
 }
 
 /// In `x₁ = 3 − 0.5 = 2.5` the last part is the answer. Each part before it must be a label, or about the same value.
@@ -153,6 +163,9 @@ pub fn reading(form: &Form, text: &str) -> Read<String> {
 /// The pattern of an answer of this form, for an empty answer field.
 pub fn example(form: &Form) -> String {
     let blanks = |count: usize| tuple(vec!["…"; count]);
+    let place = |form: &PointsForm| {
+        if let [name] = form.f.variables() { format!("{name} = …") } else { blanks(form.f.dimension()) }
+    };
     let rows = |side: usize| format!("[{}]", vec![vec!["…"; side].join(", "); side].join("; "));
     match form {
         Form::Count => "a whole number".into(),
@@ -166,8 +179,8 @@ pub fn example(form: &Form) -> String {
         Form::Formulas(form) if form.shape.0 > 1 => format!("{}, a formula each", blanks(form.shape.0)),
         Form::Formulas(form) => format!("a formula in {}", tuple(&form.variables).trim_matches(['(', ')'])),
         Form::Range(_) => "a range: … < a < …".into(),
-        Form::Points(form) if form.needs_classes => format!("{0} min, {0} saddle, or none", blanks(form.f.dimension())),
-        Form::Points(form) => format!("a list: {0}, {0}, or none", blanks(form.f.dimension())),
+        Form::Points(form) if form.needs_classes => format!("{0} min, {0} max, or none", place(form)),
+        Form::Points(form) => format!("a list: {0}, {0}, or none", place(form)),
         Form::Selection { .. } => "numbers such as 1, 3, or none".into(),
         Form::Word(_) => "a word".into(),
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::engine::{ListedPoint, Word};
-use crate::maths::notation::{NotationError, Scope, Snippet};
+use crate::maths::notation::{Fault, NotationError, Scope, Snippet};
 use crate::maths::{Name, Number};
 
 type Read<T> = Result<T, NotationError>;
@@ -11,7 +11,7 @@ type Read<T> = Result<T, NotationError>;
 const PLUS_OR_MINUS: [&str; 3] = ["±", "+/-", "+-"];
 /// Each ± doubles the points.
 const MOST_SIGNS: usize = 6;
-const CONNECTIVES: [&str; 6] = ["at", "and", "with", "has", "critical", "both"];
+const CONNECTIVES: [&str; 7] = ["at", "and", "or", "with", "has", "critical", "both"];
 
 pub(super) fn points(text: Snippet, names: &[Name]) -> Read<Vec<ListedPoint>> {
     let phrases = phrases(text, names);
@@ -20,6 +20,13 @@ pub(super) fn points(text: Snippet, names: &[Name]) -> Read<Vec<ListedPoint>> {
     // Phrase i lies between groups i and i + 1. Classes come before their points if the text begins with one.
     let first_class = classes.iter().position(Option::is_some).unwrap_or(0);
     let classes_lead = groups.iter().take(first_class + 1).all(Vec::is_empty);
+    if classes
+        .windows(2)
+        .zip(&groups[1..])
+        .any(|(pair, between)| between.is_empty() && pair.iter().all(Option::is_some))
+    {
+        return Err(text.wrong_shape("two classes in a row", "each class beside its own point"));
+    }
     let class_of = |group: usize| {
         let (before, after) = classes.split_at(group);
         if classes_lead { before.iter().rev().find_map(|class| *class) } else { after.iter().find_map(|class| *class) }
@@ -57,9 +64,10 @@ fn class(phrase: Snippet) -> Read<Option<Word>> {
     let words: Vec<_> = lower.split_whitespace().filter(|word| !CONNECTIVES.contains(word)).collect();
     let said = words.join(" ");
     match Word::read(&said, Word::CLASSES) {
-        None if !Word::says_nothing(&said) => {
-            Err(phrase.wrong_shape("not a class", "min, max, saddle or inconclusive"))
-        }
+        None if !Word::says_nothing(&said) => Err(phrase.error(Fault::UnknownChoice {
+            word: phrase.text().into(),
+            choices: "min, max, saddle or inconclusive".into(),
+        })),
         class => Ok(class),
     }
 }
@@ -67,9 +75,20 @@ fn class(phrase: Snippet) -> Read<Option<Word>> {
 /// The points between two phrases.
 fn group(part: Snippet, names: &[Name]) -> Read<Vec<Vec<Number>>> {
     let is_punctuation = |c: char| c.is_whitespace() || matches!(c, ',' | ';' | ':' | '→');
-    let end = part.text().trim_end_matches(|c| is_punctuation(c) || matches!(c, '-' | '=' | '.')).len();
+    let end = part
+        .text()
+        .trim_end_matches("->")
+        .trim_end_matches(|c| is_punctuation(c) || matches!(c, '-' | '=' | '.'))
+        .len();
     let part = part.slice(0..end);
     let part = part.after(part.text().len() - part.text().trim_start_matches(is_punctuation).len());
+    let is_pair = |item: &Snippet| item.text().starts_with('(') && item.inside().is_some() && item.listed().len() == 2;
+    if let Some(pair) = part.split(&[',', ';']).into_iter().find(|item| names.len() == 1 && is_pair(item)) {
+        // It may be two places, or a place and f there.
+        let entries = pair.listed();
+        let readings = [format!("{} alone, without f there,", entries[0].text()), "two points without brackets".into()];
+        return Err(pair.error(Fault::Ambiguous { text: pair.text().into(), readings }));
+    }
     let is_list = |inner: &Snippet| {
         names.len() == 1
             || part.text().starts_with('{')

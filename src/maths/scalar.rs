@@ -14,6 +14,11 @@ pub trait Scalar:
 {
     fn of(number: Number) -> Self;
     fn powi(self, exponent: i32) -> Self;
+    /// Through `powi` unless there is a quicker way, because an interval's square is tighter than its product with itself.
+    #[inline]
+    fn square(self) -> Self {
+        self.powi(2)
+    }
     /// The real root: an odd root of a negative number is negative.
     fn root(self, degree: u32) -> Self;
     fn pow(self, exponent: Self) -> Self;
@@ -39,6 +44,7 @@ impl Scalar for f64 {
         number.value()
     }
 
+    #[inline]
     fn powi(self, exponent: i32) -> Self {
         match exponent {
             2 => self * self,
@@ -117,6 +123,7 @@ lanewise!(Add add, Sub sub, Mul mul, Div div);
 
 impl Neg for Lanes {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         self.each(f64::neg)
     }
@@ -125,6 +132,11 @@ impl Neg for Lanes {
 impl Scalar for Lanes {
     fn of(number: Number) -> Self {
         Self::splat(number.value())
+    }
+
+    #[inline]
+    fn square(self) -> Self {
+        self * self
     }
 
     fn powi(self, exponent: i32) -> Self {

@@ -8,6 +8,7 @@ use super::{Builtin, Expr, Name, Number, Scalar};
 type Register = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 enum Operation {
     Add,
     Subtract,
@@ -15,6 +16,13 @@ enum Operation {
     Divide,
     Negate,
     Square,
+    /// (a − b)², the stuff of most things that are minimised.
+    SquaredDifference,
+    Slow(Slow),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Slow {
     WholePower(i32),
     Root(u32),
     Power,
@@ -24,20 +32,31 @@ enum Operation {
 impl Operation {
     /// An operation of one argument ignores `b`.
     #[inline]
-    fn on<S: Scalar>(self, a: &S, b: &S) -> S {
+    fn perform<S: Scalar>(self, registers: &mut [S], [a, b, result]: [usize; 3]) {
+        // Each arm stores its own result, which spares a wide scalar a copy.
         match self {
-            Self::Add => *a + *b,
-            Self::Subtract => *a - *b,
-            Self::Multiply => *a * *b,
-            Self::Divide => *a / *b,
-            Self::Negate => -*a,
-            // Through `powi`, because an interval's square is tighter than its product with itself.
-            Self::Square => a.powi(2),
-            Self::WholePower(exponent) => a.powi(exponent),
-            Self::Root(degree) => a.root(degree),
-            Self::Power => a.pow(*b),
-            Self::Call(function) => a.apply(function),
+            Self::Add => registers[result] = registers[a] + registers[b],
+            Self::Subtract => registers[result] = registers[a] - registers[b],
+            Self::Multiply => registers[result] = registers[a] * registers[b],
+            Self::Divide => registers[result] = registers[a] / registers[b],
+            Self::Negate => registers[result] = -registers[a],
+            Self::Square => registers[result] = registers[a].square(),
+            Self::SquaredDifference => registers[result] = (registers[a] - registers[b]).square(),
+            Self::Slow(operation) => operation.perform(registers, [a, b, result]),
         }
+    }
+}
+
+impl Slow {
+    /// Kept out of line, so that the loop over the quick operations stays small.
+    #[inline(never)]
+    fn perform<S: Scalar>(self, registers: &mut [S], [a, b, result]: [usize; 3]) {
+        registers[result] = match self {
+            Self::WholePower(exponent) => registers[a].powi(exponent),
+            Self::Root(degree) => registers[a].root(degree),
+            Self::Power => registers[a].pow(registers[b]),
+            Self::Call(function) => registers[a].apply(function),
+        };
     }
 }
 
@@ -108,7 +127,7 @@ impl<S: Scalar> Evaluator<S> {
         let registers = self.registers.as_mut_slice();
         registers.iter_mut().zip(point).for_each(|(register, entry)| *register = *entry);
         for Instruction { operation, a, b, result } in self.tape.instructions.iter() {
-            registers[*result as usize] = operation.on(&registers[*a as usize], &registers[*b as usize]);
+            operation.perform(registers, [*a as usize, *b as usize, *result as usize]);
         }
     }
 }
@@ -132,13 +151,20 @@ impl Compiler<'_> {
                 None => self.constant(Number::rounded(f64::NAN)),
             },
             Expr::Negative(inner) => self.unary(Operation::Negate, inner),
-            Expr::Call(function, inner) => self.unary(Operation::Call(*function), inner),
+            Expr::Call(function, inner) => self.unary(Operation::Slow(Slow::Call(*function)), inner),
             Expr::Sum(terms) => self.chain(terms, |term| match term {
                 Expr::Negative(inner) => (Operation::Subtract, inner),
                 _ => (Operation::Add, term),
             }),
             Expr::Product(factors) => self.chain(factors, |factor| (Operation::Multiply, factor)),
             Expr::Quotient(pair) => self.chain(pair.as_slice(), |bottom| (Operation::Divide, bottom)),
+            Expr::Power(pair)
+                if let (Expr::Sum(terms), true) = (&pair[0], pair[1] == 2.into())
+                    && let [rest @ .., Expr::Negative(last)] = &terms[..] =>
+            {
+                let (a, b) = (self.compile(&Expr::sum(rest.iter().cloned())), self.compile(last));
+                self.emit(Operation::SquaredDifference, a, b)
+            }
             Expr::Power(pair) => {
                 let (base, exponent) = (self.compile(&pair[0]), self.compile(&pair[1]));
                 self.power(base, exponent)
@@ -148,13 +174,13 @@ impl Compiler<'_> {
 
     fn power(&mut self, base: Register, exponent: Register) -> Register {
         let Some((power, degree)) = self.constants[exponent as usize].and_then(Number::power_and_root) else {
-            return self.emit(Operation::Power, base, exponent);
+            return self.emit(Operation::Slow(Slow::Power), base, exponent);
         };
-        let root = if degree == 1 { base } else { self.emit(Operation::Root(degree), base, base) };
+        let root = if degree == 1 { base } else { self.emit(Operation::Slow(Slow::Root(degree)), base, base) };
         match power {
             1 => root,
             2 => self.emit(Operation::Square, root, root),
-            _ => self.emit(Operation::WholePower(power), root, root),
+            _ => self.emit(Operation::Slow(Slow::WholePower(power)), root, root),
         }
     }
 
@@ -181,7 +207,9 @@ impl Compiler<'_> {
 
     fn emit(&mut self, operation: Operation, a: Register, b: Register) -> Register {
         if let (Some(a), Some(b)) = (self.constants[a as usize], self.constants[b as usize]) {
-            return self.constant(operation.on(&a, &b));
+            let mut registers = [a, b];
+            operation.perform(&mut registers, [0, 1, 0]);
+            return self.constant(registers[0]);
         }
         *self.known_results.entry((operation, a, b)).or_insert_with(|| {
             let result = self.constants.len() as Register;

@@ -5,7 +5,7 @@ use ratatui::{Frame, layout::Rect, widgets::Paragraph};
 use tui_input::{Input, InputRequest};
 
 use super::{Key, Theme};
-use crate::view::{Line, printable};
+use crate::view::{Line, Role, printable};
 
 pub(super) const MAX_LENGTH: usize = 4000;
 
@@ -27,11 +27,18 @@ pub struct TextField {
     input: Input,
     /// Columns hidden to the left.
     scroll: usize,
+    /// Typing replaces the text, while any other key begins to mend it.
+    is_spent: bool,
 }
 
 impl TextField {
     pub fn new(text: &str) -> Self {
-        Self { input: Input::new(printable(text)), scroll: 0 }
+        Self { input: Input::new(printable(text)), ..Self::default() }
+    }
+
+    /// Marks the text as used, such as an answer that was wrong.
+    pub fn spend(&mut self) {
+        self.is_spent = true;
     }
 
     pub fn text(&self) -> &str {
@@ -55,7 +62,11 @@ impl TextField {
         let furthest = self.width(theme).saturating_sub(room);
         self.scroll = self.scroll.min(furthest).clamp((cursor + 1).saturating_sub(room), cursor);
         theme.draw(frame, row, &[prompt]);
-        frame.render_widget(Paragraph::new(theme.line(&self.text().into())).scroll((0, self.scroll as u16)), slot);
+        frame.render_widget(
+            Paragraph::new(theme.line(&if self.is_spent { Role::Muted } else { Role::Plain }.line(self.text())))
+                .scroll((0, self.scroll as u16)),
+            slot,
+        );
         frame.set_cursor_position((slot.x + (cursor - self.scroll) as u16, slot.y));
     }
 
@@ -73,7 +84,8 @@ impl TextField {
         if text.chars().count() > MAX_LENGTH {
             Edit::TooLong
         } else {
-            self.apply(text.chars().map(InputRequest::InsertChar))
+            let clear = self.is_spent.then_some(InputRequest::DeleteLine);
+            self.apply(clear.into_iter().chain(text.chars().map(InputRequest::InsertChar)))
         }
     }
 
@@ -86,7 +98,7 @@ impl TextField {
             return Edit::TooLong;
         }
         let edit = if edited.value() == self.text() { Edit::Unchanged } else { Edit::Changed };
-        self.input = edited;
+        (self.input, self.is_spent) = (edited, false);
         edit
     }
 }

@@ -381,6 +381,29 @@ fn what_has_two_readings_costs_nothing_and_what_has_one_is_marked() {
 }
 
 #[test]
+fn everyday_phrasing_is_understood() {
+    marks("critical '2x^3 - 9x^2'", Unreadable, &["(0, 0) max, (3, -27) min", "0, 3 max, min"]);
+    marks("critical '2x^3 - 9x^2'", Correct, &["x=0 -> rel max, x=3 -> rel min"]);
+    marks("critical 'x^3 + x'", Correct, &["DNE", "no critical points."]);
+    marks("critical 'x^4 - 2x^2' --class minimum", Correct, &["x=1 or x=-1", "{-1, 1}"]);
+    marks("hessian 'x^2 + 3xy + y^2' --ask eigenvalues", Correct, &["-1 and 5", "lambda = 5 or -1"]);
+    marks("descent x^2 --start 1 --rate 0.25 --tol 0.01 --ask steps", Correct, &["8 steps"]);
+    marks("descent x^2 --start 1 --rate 0.1 --steps 40", Correct, &["1.33x10^-4", "0.00013292..."]);
+    marks("safe-rate 3x^2", Correct, &["between 0 and 1/3", "0 to 1/3"]);
+    marks("safe-rate x^2 --rate 0.8 --ask behaviour", Correct, &["It converges with oscillation."]);
+    assert!(
+        question("descent xy --start 1,2 --rate 0.1 --steps 1").mark("(0.8, 1.9").feedback.contains("never closed")
+    );
+}
+
+#[test]
+fn a_slip_is_shown_in_the_row_where_it_was_made() {
+    let question = question("descent '(x - 1)^2 + xy + 2y^2' --start 2,1 --rate 0.1 --steps 2");
+    let feedback = &question.mark_rows(&["1.7, 0.4", "1.52, 0.088"]).unwrap()[1].feedback;
+    assert!(feedback.contains("(1.8, 3.12)") && feedback.contains("∇f(x₁)"), "{feedback}");
+}
+
+#[test]
 fn rows_are_followed_through() {
     let question = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 3");
     let verdicts =

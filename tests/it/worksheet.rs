@@ -81,6 +81,12 @@ fn an_unreadable_or_repeated_answer_costs_nothing() {
 }
 
 #[test]
+fn typing_replaces_a_wrong_answer_and_editing_mends_it() {
+    open(Some("two-steps")).answer("2*4 + 4").answer("4").shows("4 ✓");
+    open(Some("two-steps")).answer("2*4 - 5").press(Key::BACKSPACE).answer("4").shows("4 ✓");
+}
+
+#[test]
 fn the_learner_may_go_on_from_their_own_number_and_mend_it_later() {
     let mut screen = open(Some("two-steps"));
     screen.answer("4").answer("5").press(Key::DOWN).answer("6").shows("6 ↪");

@@ -205,14 +205,15 @@ pub(super) fn test_step(manner: &Manner, row: usize, hessian: &DMatrix<Number>, 
             "f″ > 0 is a minimum, f″ < 0 a maximum, and at f″ = 0 the test is silent.",
             format!("f″ {}", sign(hessian[0])),
         ),
-        2 if !matrix::is_diagonal(hessian) => {
+        2 => {
             let determinant = matrix::determinant(hessian);
             let corner = determinant.is_positive().then(|| format!(" and H₁₁ {}", sign(hessian[0])));
-            let advice = "det H < 0 is a saddle. With det H > 0, H₁₁ > 0 is a minimum and H₁₁ < 0 a maximum. At 0 the test is silent.";
+            let advice =
+                "If det H > 0, H₁₁ > 0 means a minimum and H₁₁ < 0 a maximum. det H < 0 is a saddle; 0 is silent.";
             (advice, format!("det H {}{}, so {}", sign(determinant), corner.unwrap_or_default(), signs(eigenvalues)))
         }
         _ => (
-            "Eigenvalues all positive: a minimum. All negative: a maximum. Both signs: a saddle. Otherwise a zero silences the test.",
+            "Eigenvalues all positive: minimum. All negative: maximum. Both signs: saddle. Otherwise it is silent.",
             signs(eigenvalues),
         ),
     };

@@ -34,7 +34,9 @@ impl Wording<'_> {
                 from = None;
             }
             let here = from.map_or_else(|| Cell::Text(Value::vector(record.x.as_slice()).marked()), Cell::Echo);
+            let counter = (self.plan.first > 0).then(|| Cell::Text(record.counter.to_string()));
             let mut cells = vec![Cell::Text(record.row.to_string()), here];
+            cells.extend(counter);
             let begins = Some(sheet.steps().len());
             cells.extend(self.write_row(sheet, record)?);
             sheet.table.rows.push(Row { from: shown_from, begins, cells });
@@ -65,14 +67,14 @@ impl Wording<'_> {
     }
 
     fn columns(&self) -> Vec<Column> {
-        let (here, method) = (self.point("t"), self.plan.method);
+        // The points are always counted from 0, so they take another letter when t is not.
+        let k = if self.plan.first == 0 { "t" } else { "k" };
+        let (here, method) = (self.point(k), self.plan.method);
         let column = |title: String, formula: String| Column { formula, ..Column::new(title) };
-        let mut columns = vec![
-            Column::new(if self.plan.first == 0 { "t" } else { "row" }),
-            Column { repeats: true, ..Column::new(&here) },
-        ];
+        let mut columns = vec![Column::new(k), Column { repeats: true, ..Column::new(&here) }];
+        columns.extend((self.plan.first > 0).then(|| Column::new("t")));
         if method.coasts() {
-            columns.push(column("p".into(), format!("β({here} − {})", self.point("t-1"))));
+            columns.push(column("p".into(), format!("β({here} − {})", self.point(format_args!("{k}-1")))));
         }
         let probe = if method == Method::Nesterov { format!("{here} + p") } else { here.clone() };
         if method == Method::Nesterov {
@@ -85,7 +87,7 @@ impl Wording<'_> {
         if self.plan.finds_rate() {
             columns.push(Column::new(self.rate.to_string()));
         }
-        columns.push(column(self.point("t+1"), self.rule(&here, "p", self.rate)));
+        columns.push(column(self.point(format_args!("{k}+1")), self.rule(&here, "p", self.rate)));
         columns
     }
 

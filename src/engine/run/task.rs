@@ -90,7 +90,7 @@ impl Task for Run {
 
     fn slips(&self) -> Vec<Slip> {
         /// Past this, nobody worked the run by hand.
-        const LONGEST_DIAGNOSED: usize = 10_000;
+        const LONGEST_DIAGNOSED: usize = 1000;
         let (plan, n) = (&self.plan, self.subject.variables().len());
         let (newton, fixed) =
             (plan.method == Method::Newton, plan.method != Method::Newton && plan.backtracking.is_none());

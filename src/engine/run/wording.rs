@@ -32,8 +32,8 @@ impl<'a> Wording<'a> {
     /// The point after so many steps.
     pub fn point(&self, steps: impl Display) -> String {
         match self.letter() {
-            (letter, true) => format!("{letter}⁽{}⁾", superscript(steps).replace('t', "ᵗ")),
-            (letter, false) => format!("{letter}{}", subscript(steps).replace('t', "ₜ")),
+            (letter, true) => format!("{letter}⁽{}⁾", superscript(steps).replace('t', "ᵗ").replace('k', "ᵏ")),
+            (letter, false) => format!("{letter}{}", subscript(steps).replace('t', "ₜ").replace('k', "ₖ")),
         }
     }
 

@@ -132,7 +132,7 @@ impl Snippet<'_> {
             let at = end.formula(scope)?;
             if at.is_constant() { end.number(scope).map(|_| Bound { at, closed }) } else { Ok(Bound { at, closed }) }
         };
-        if let Some([(low, low_closed), (high, high_closed)]) = self.interval() {
+        if let Some([(low, low_closed), (high, high_closed)]) = self.interval().or_else(|| self.in_words()) {
             return Ok(Range { low: bound(low, low_closed)?, name: Name::new("α"), high: bound(high, high_closed)? });
         }
         let comparisons = self.comparisons().ok_or_else(not_a_range)?;
@@ -163,6 +163,17 @@ impl Snippet<'_> {
 
     fn as_name(self) -> Option<Name> {
         Name::parse(self.text())
+    }
+
+    /// The two open ends of `between a and b` or `a to b`.
+    fn in_words(self) -> Option<[(Self, bool); 2]> {
+        let lead = ["between ", "from "].iter().find(|word| self.text().starts_with(**word));
+        let ends = self.after(lead.map_or(0, |word| word.len()));
+        let (at, word) = [" to ", " and "]
+            .iter()
+            .take(1 + usize::from(lead.is_some()))
+            .find_map(|word| Some((ends.text().find(word)?, word)))?;
+        Some([(ends.slice(0..at), false), (ends.after(at + word.len()), false)])
     }
 
     /// The two ends of `(a, b]`, each with whether it is closed. `α ∈` or `α in` may come first.

@@ -27,6 +27,10 @@ pub enum Fault {
         suggestion: Option<String>,
         known: Vec<Name>,
     },
+    UnknownChoice {
+        word: String,
+        choices: String,
+    },
     NumberAfterValue {
         suggestion: String,
     },
@@ -66,6 +70,7 @@ impl Fault {
             Self::UnknownWord { known, .. } => {
                 format!("you can use {}", known.iter().map(Name::to_string).collect::<Vec<_>>().join(", "))
             }
+            Self::UnknownChoice { choices, .. } => format!("say {choices}"),
             Self::NumberAfterValue { suggestion } => format!("write {suggestion}"),
             Self::Ambiguous { readings: [first, second], .. } => format!("write {first} or {second}"),
             Self::MissingArgument(function) => format!("write {function}(x)"),
@@ -87,6 +92,9 @@ impl fmt::Display for Fault {
             Self::BadNumber(text) => write!(f, "“{text}” is not a number"),
             Self::DecimalComma(_) => write!(f, "decimals take a point, and a comma separates entries"),
             Self::UnknownWord { word, .. } => write!(f, "“{word}” is not a name or function known here"),
+            Self::UnknownChoice { word, .. } => {
+                write!(f, "“{}” is not one of the choices", word.replace(char::is_control, ""))
+            }
             Self::NumberAfterValue { .. } => write!(f, "an operator is missing before this number"),
             Self::Ambiguous { text, .. } => write!(f, "“{text}” can be read in two ways"),
             Self::MissingValue => write!(f, "a value is missing here"),

@@ -47,6 +47,9 @@ impl Snippet<'_> {
         if entries.len() == length {
             return Ok(entries);
         }
+        if let Some((at, opener)) = self.outermost().last().filter(|(_, c)| closer(*c).is_some()) {
+            return Err(self.slice(at..at + opener.len_utf8()).error(Fault::Unclosed(opener)));
+        }
         let pairs: Vec<_> = self.text().split(", ").collect();
         if pairs.len() == length && length > 1 {
             let mended: Vec<_> = pairs.iter().map(|pair| pair.replace(',', ".")).collect();
@@ -142,6 +145,11 @@ impl Snippet<'_> {
             // TOML allows a comma after the last entry.
             parts.pop_if(|last| last.is_empty());
             return parts;
+        }
+        let worded =
+            [" and ", " or "].iter().find(|word| self.outermost().any(|(at, _)| self.text()[at..].starts_with(**word)));
+        if let Some(word) = worded {
+            return self.cut(self.text().match_indices(word).map(|(at, word)| at..at + word.len()));
         }
         let is_sign = |c| c == '+' || MINUS_SIGNS.contains(&c);
         let joins = |c| TIMES_SIGNS.contains(&c) || matches!(c, '/' | '^');

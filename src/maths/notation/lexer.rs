@@ -81,6 +81,9 @@ impl<'a> Lexer<'a> {
                 return Ok(());
             }
             '0'..='9' | '.' => return self.number(),
+            'x' | 'X' if self.rest()[1..].trim_start().starts_with("10^") && !self.scope.reads("x") => {
+                Kind::Operator(Operator::Times)
+            }
             _ if is_letter(c) => return self.words(),
             '*' if self.rest().starts_with("**") => {
                 length = 2;

@@ -7,6 +7,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::OwnProblem;
 use crate::engine::field::{Field, Need, REPORT, Shape};
+use crate::engine::run::plan::FIRST;
 use crate::engine::{Fields, KINDS, Kind, ProblemError};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen, TextField, Theme};
 use crate::view::{Line, Role, problem_error, prose};
@@ -60,7 +61,10 @@ impl TutorForm {
     fn rows(&self) -> Vec<&'static Field> {
         let is_for_learners =
             |field: &&Field| field.name != REPORT.name && choices(field).is_none_or(|words| words.len() > 1);
-        self.kind.into_iter().flat_map(Kind::fields).filter(is_for_learners).collect()
+        let mut rows: Vec<_> = self.kind.into_iter().flat_map(Kind::fields).filter(is_for_learners).collect();
+        // A counter's first value matters only to a schedule, so it waits among the rarer fields.
+        rows.sort_by_key(|field| field.name == FIRST.name);
+        rows
     }
 
     fn current(&self) -> Option<&'static Field> {

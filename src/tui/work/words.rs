@@ -61,7 +61,7 @@ pub(super) fn closing_lines(item: &Item, width: usize, charset: Charset) -> Vec<
             } else {
                 Role::Plain
             });
-            lines.extend(text.plain(" ").then(Role::Muted.line(&option.why)).hang(marker, width, charset));
+            lines.extend(text.muted(" – ").then(Role::Muted.line(&option.why)).hang(marker, width, charset));
         }
     }
     match &item.after {

@@ -17,9 +17,6 @@ use crate::tui::{Context, Flow, Key, Keys, Pick, Scroll, TextField};
 use crate::view::working::{answer_line, column_formulas, mark_lines, step_lines, verdict_glyph};
 use crate::view::{Charset, Line, Role, prose};
 
-/// A wrong answer this short is cleared, since retyping it is quicker than mending it.
-const WORTH_MENDING: usize = 8;
-
 #[derive(Clone, Copy, Debug)]
 pub enum Work {
     Check,
@@ -149,18 +146,17 @@ impl Worksheet {
             return None;
         }
         let outcome = self.exercise.check(&text)?;
-        if let Some(field) =
-            self.field().filter(|_| outcome.mark.verdict == Verdict::Wrong && text.chars().count() < WORTH_MENDING)
-        {
-            *field = TextField::default();
+        if let Some(field) = self.field().filter(|_| outcome.mark.verdict == Verdict::Wrong) {
+            field.spend();
         }
         Some(outcome)
     }
 
     fn fresh_box(&mut self) {
         let steps = self.exercise.question.solution.steps();
-        (self.answer, self.checked) =
-            (self.exercise.current().map(|index| AnswerBox::new(&self.item, &steps[index])), None);
+        // Once the steps are out the answer is typed, since it may follow from the learner's own numbers.
+        let item = Item { picks: self.item.picks.clone().filter(|_| self.exercise.is_bare()), ..self.item.clone() };
+        (self.answer, self.checked) = (self.exercise.current().map(|index| AnswerBox::new(&item, &steps[index])), None);
     }
 
     pub fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
@@ -251,7 +247,8 @@ impl Worksheet {
         let rules = match exercise.cells() {
             _ if is_word_problem(&self.item) => prose(&exercise.question.problem.setting()),
             Cells::Faded(Fade::Guided) => column_formulas(solution),
-            _ => Line::new(),
+            Cells::Rows => Role::Muted.line("Type each point as you found it. It is checked from your point before."),
+            Cells::Faded(_) => Line::new(),
         };
         let mut lines =
             [if rules.is_empty() { Vec::new() } else { rules.wrap(width, charset) }, listed(above(solution, current))]
