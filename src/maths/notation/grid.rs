@@ -7,6 +7,8 @@ use super::snippet::{closer, is_blank, is_closer};
 use super::{Fault, Read, Snippet, words};
 use crate::maths::Name;
 
+const TRANSPOSES: [&str; 3] = ["^T", "ᵀ", "'"];
+
 impl Snippet<'_> {
     /// Reads a matrix, each entry by `read`.
     pub fn matrix<T: nalgebra::Scalar>(self, read: impl FnMut(Self) -> Read<T>) -> Read<DMatrix<T>> {
@@ -109,12 +111,13 @@ impl Snippet<'_> {
                 .map(|(text, entry)| text.text().to_owned() + &entry)
                 .collect()
         };
-        (count > 1 && !vectors.is_empty() && is_sum && self.inside().is_none()).then(|| (0..count).map(entry).collect())
+        let is_one_vector = self.inside().is_some() || TRANSPOSES.iter().any(|mark| self.text().ends_with(mark));
+        (count > 1 && !vectors.is_empty() && is_sum && !is_one_vector).then(|| (0..count).map(entry).collect())
     }
 
     /// One or more rows of equal length.
     fn rows(self) -> Read<Vec<Vec<Self>>> {
-        let unmarked = ["^T", "ᵀ", "'"].iter().find_map(|transpose| self.text().strip_suffix(transpose));
+        let unmarked = TRANSPOSES.iter().find_map(|transpose| self.text().strip_suffix(transpose));
         let vector = unmarked.map(|text| self.slice(0..text.len())).filter(|text| text.inside().is_some());
         let whole = vector.unwrap_or(self);
         let body = whole.inside().unwrap_or(whole);
