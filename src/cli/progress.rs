@@ -33,7 +33,7 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
     let (width, charset) = (shell.width(), shell.charset);
     let rows =
         skill_rows(&skills, &now, width.saturating_sub(2), charset).into_iter().map(|row| Line::spaces(2).then(row));
-    let heading = (!skills.is_empty()).then(|| Role::Heading.line("Skills"));
+    let heading = (!skills.is_empty()).then(|| Role::Heading.line("Skills, and your mastery of each"));
     let mut parts = vec![
         summary(&syllabus, progress, &now).wrap(width, charset),
         heading.into_iter().chain(rows).collect(),

@@ -5,7 +5,10 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use jiff::Timestamp;
 
 use super::{Fade, Skill};
-use crate::engine::Slip;
+use crate::{engine::Slip, lesson::Lesson};
+
+/// Fewer pages than this are only a glance at a lesson.
+const STUDIED_PAGES: usize = 5;
 
 /// A page, by ids, so that editing or reordering a lesson loses nothing.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,10 +75,10 @@ impl Progress {
         self.pages.get(place).is_some_and(|visit| visit.solved)
     }
 
-    /// Whether more of a lesson has been done than a glance at one page.
-    pub fn has_studied(&self, lesson: &str) -> bool {
-        let pages = || self.pages.iter().filter(|(place, _)| place.lesson == lesson);
-        pages().count() > 1 || pages().any(|(_, visit)| visit.solved)
+    /// Whether an exercise of the lesson has been solved, or several of its pages seen.
+    pub fn has_studied(&self, lesson: &Lesson) -> bool {
+        let pages = || self.pages.iter().filter(|(place, _)| place.lesson == lesson.id);
+        pages().count() >= lesson.pages.len().clamp(2, STUDIED_PAGES) || pages().any(|(_, visit)| visit.solved)
     }
 
     /// The pages visited, latest first. The first that still exists is where to continue.

@@ -79,18 +79,23 @@ impl Skill {
             Rating::Good => states.good.memory,
         });
         let strength = before.map_or(0.0, |skill| skill.strength);
-        let (towards, share) = match rating {
-            Rating::Again => (0.0, 0.5),
-            Rating::Hard => (0.6, 0.3),
-            Rating::Good => (1.0, 0.5),
+        let towards = match rating {
+            Rating::Again => 0.0,
+            Rating::Hard => 0.7,
+            Rating::Good => 1.0,
         };
         Self {
             memory,
-            strength: strength + share * (towards - strength),
+            strength: strength.midpoint(towards),
             reviewed: now,
             rating,
             exercises: before.map_or(0, |skill| skill.exercises).saturating_add(1),
         }
+    }
+
+    /// The skill once a missed exercise has been put right. Its rating and its due date stand.
+    pub(super) fn mended(self) -> Self {
+        Self { strength: self.strength.midpoint(0.5).max(self.strength), ..self }
     }
 
     /// From 0 to 1. Clean exercises in a row give 0.5, 0.75, 0.88; a miss halves it; and it fades as FSRS predicts.
@@ -145,6 +150,14 @@ mod tests {
         let ratings = [Good, Good, Good, Again, Good];
         let fades: Vec<_> = (1..=5).map(|count| after(&ratings[..count]).fade(NOW)).collect();
         assert_eq!(fades, [Fade::Guided, Fade::Steps, Fade::Answer, Fade::Guided, Fade::Steps]);
+    }
+
+    #[test]
+    fn a_miss_put_right_counts_for_less_than_a_hint_and_is_still_due() {
+        let mended = after(&[Again]).mended();
+        let skills = [after(&[Again]), mended, after(&[Hard]), after(&[Good])];
+        assert_eq!(skills.map(|skill| skill.mastery(NOW)), [0.0, 0.25, 0.35, 0.5]);
+        assert_eq!((mended.due(None), mended.fade(NOW)), (NOW, Fade::Guided));
     }
 
     #[test]

@@ -9,8 +9,8 @@ use crate::lesson::{Lesson, Page};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LessonStanding {
-    /// The mean over its skills, from 0 to 1.
-    pub mastery: f64,
+    /// The mean over the skills of its solved exercises, if it has any. What is still to come does not count against it.
+    pub mastery: Option<f64>,
     pub solved: usize,
     pub exercises: usize,
     pub is_opened: bool,
@@ -50,19 +50,14 @@ impl Bookmark {
 
 impl Syllabus {
     pub fn standing(&self, lesson: &Arc<Lesson>, progress: &Progress, now: Timestamp) -> LessonStanding {
-        let (mut skills, mut total) = (0, 0.0);
-        for topic in &self.topics {
-            let mut slots = topic.slots.iter().filter(|slot| Arc::ptr_eq(&slot.lesson, lesson)).peekable();
-            skills += usize::from(slots.peek().is_some());
-            // A skill from an earlier lesson counts only once it has been shown here too.
-            if Arc::ptr_eq(&topic.lesson, lesson) || slots.any(|slot| progress.is_solved(&slot.place())) {
-                total += progress.mastery(&topic.skill, now);
-            }
-        }
+        let topics = self.topics.iter().filter(|topic| {
+            topic.slots.iter().any(|slot| Arc::ptr_eq(&slot.lesson, lesson) && progress.is_solved(&slot.place()))
+        });
+        let shown: Vec<_> = topics.map(|topic| progress.mastery(&topic.skill, now)).collect();
         let exercises = lesson.exercises().count();
         let unsolved = lesson.pages.iter().filter(|page| is_unsolved(lesson, page, progress)).count();
         LessonStanding {
-            mastery: total / skills.max(1) as f64,
+            mastery: (!shown.is_empty()).then(|| shown.iter().sum::<f64>() / shown.len() as f64),
             solved: exercises - unsolved,
             exercises,
             is_opened: progress.last_page_of(&lesson.id).is_some(),

@@ -72,10 +72,10 @@ impl App {
             Flow::Stay => return,
             Flow::Push(screen) => self.stack.push(screen),
             Flow::Replace(screen) => {
-                self.stack.pop();
+                self.close_top();
                 self.stack.push(screen);
             }
-            Flow::Back => drop(self.stack.pop()),
+            Flow::Back => self.close_top(),
             Flow::Quit => self.stack.clear(),
         }
         self.help = None;
@@ -96,6 +96,12 @@ impl App {
         // Only now does a pane know whether it scrolls.
         chrome::draw_footer(frame, &self.keys(), theme);
         theme.enforce(frame.buffer_mut());
+    }
+
+    fn close_top(&mut self) {
+        if let Some(mut top) = self.stack.pop() {
+            top.any_closed(&mut self.cx);
+        }
     }
 
     fn is_typing(&mut self) -> bool {

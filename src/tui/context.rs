@@ -4,7 +4,7 @@ use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::Theme;
+use super::{Theme, lesson::LeftOpen};
 use crate::{
     study::{Store, StoreError},
     view::{Line, Role},
@@ -22,13 +22,14 @@ pub struct Context {
     pub store: Store,
     seeds: Pcg64,
     pub(super) notice: Option<Line>,
+    pub(super) left_open: LeftOpen,
 }
 
 impl Context {
     pub fn new(theme: Theme, clock: Clock, seed: u64, store: Store) -> Self {
         let notice =
             store.trouble().map(|trouble| Role::Warn.line(format_args!("Progress will not be saved: {trouble}")));
-        Self { theme, clock, store, seeds: Pcg64::seed_from_u64(seed), notice }
+        Self { theme, clock, store, seeds: Pcg64::seed_from_u64(seed), notice, left_open: LeftOpen::default() }
     }
 
     pub fn now(&self) -> Timestamp {

@@ -8,8 +8,8 @@ use ratatui::layout::{Constraint::Length, Constraint::Max, Layout, Rect};
 use super::review::Drill;
 use super::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen};
 use crate::study::{Sitting, SkillStanding, Syllabus};
-use crate::view::Line;
-use crate::view::standing::{skill_rows, slip_lines, summary};
+use crate::view::standing::{MASTERY_KEY, skill_rows, slip_lines, summary};
+use crate::view::{Line, Role};
 
 /// So many slips keep their place, however many skills there are.
 const FEWEST_SLIPS: usize = 3;
@@ -82,7 +82,10 @@ impl Screen for ProgressScreen {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let (progress, now, charset, width) =
             (cx.store.progress(), cx.local_now(), cx.theme.charset, area.width.into());
-        let summary = summary(&self.syllabus, progress, &now).wrap(width, charset);
+        let mut summary = summary(&self.syllabus, progress, &now).wrap(width, charset);
+        if !self.skills.is_empty() {
+            summary.extend(Role::Muted.line(MASTERY_KEY).wrap(width, charset));
+        }
         let spare = usize::from(area.height).saturating_sub(summary.len() + self.skills.len() + 3);
         let slips = slip_lines(progress, spare.max(FEWEST_SLIPS.min(usize::from(area.height) / 5)), width, charset);
         self.list.items = skill_rows(&self.skills, &now, width.saturating_sub(2), charset);

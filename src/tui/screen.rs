@@ -33,6 +33,9 @@ pub trait Screen: 'static {
     /// This screen has come to the top: it was just opened, or the one above it closed.
     fn shown(&mut self, _cx: &mut Context) {}
 
+    /// This screen has been left, and is about to be dropped.
+    fn closed(&mut self, _cx: &mut Context) {}
+
     /// How often to call [`Self::tick`] while this screen is on top.
     fn tick_interval(&self) -> Option<Duration> {
         None
@@ -104,6 +107,7 @@ pub trait AnyScreen {
     fn any_field(&mut self) -> Option<&mut TextField>;
     fn any_edited(&mut self, cx: &mut Context);
     fn any_shown(&mut self, cx: &mut Context);
+    fn any_closed(&mut self, cx: &mut Context);
     fn any_tick_interval(&self) -> Option<Duration>;
     fn any_tick(&mut self, cx: &mut Context) -> Flow;
     fn any_wants_mouse(&self) -> bool;
@@ -137,6 +141,10 @@ impl<S: Screen> AnyScreen for S {
 
     fn any_shown(&mut self, cx: &mut Context) {
         self.shown(cx);
+    }
+
+    fn any_closed(&mut self, cx: &mut Context) {
+        self.closed(cx);
     }
 
     fn any_tick_interval(&self) -> Option<Duration> {

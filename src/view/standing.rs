@@ -7,6 +7,8 @@ use crate::study::{Progress, SkillStanding, Syllabus, days_until};
 
 /// From this mastery a skill is shown as firm.
 const FIRM: f64 = 0.7;
+/// Heads a list of skills.
+pub const MASTERY_KEY: &str = "Mastery rises half way to 100% with each clean answer, and less with a retry.";
 const MOST_DOTS: usize = 24;
 const METER: usize = 10;
 const WIDEST_TITLE: usize = 40;
@@ -24,8 +26,13 @@ pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
 }
 
-pub fn mastery(share: f64, charset: Charset) -> Line {
+fn mastery(share: f64, charset: Charset) -> Line {
     meter(share, METER, charset).plain(format_args!(" {:>4}", percent(share)))
+}
+
+/// For where nothing else says what the bar is.
+pub fn labelled_mastery(share: f64, charset: Charset) -> Line {
+    Role::Muted.line("mastery ").then(mastery(share, charset))
 }
 
 /// A dot for each page or question, with the current one picked out. Too many for a header give none.

@@ -68,12 +68,66 @@ fn continue_goes_to_the_last_page_then_the_next_lesson_then_what_was_skipped() {
 }
 
 #[test]
-fn a_shared_skill_lends_no_mastery_to_a_lesson_not_yet_worked() {
+fn a_lesson_shows_the_work_done_in_it_and_none_from_another() {
     let folder = two_lessons();
     let mut home = home(folder.path(), context(1));
-    home.press(Key::ENTER).press(Key::ENTER).solve_sum().press(Key::ESC).shows("1 of 2 solved, mastery 25%");
+    home.press(Key::ENTER)
+        .press(Key::ENTER)
+        .solve_sum()
+        .press(Key::ESC)
+        .shows("1 of 2 solved")
+        .shows("Mastery of those: 50%");
+    assert!(home.row_with("1  Lesson one").contains("━━━───  1/2"));
     assert!(home.row_with("1  Lesson one").contains('━') && !home.row_with("2  Lesson two").contains('━'));
     home.shows("nothing due").pass(SignedDuration::from_hours(72)).shows("1 due");
+}
+
+#[test]
+fn an_exercise_is_found_as_it_was_left_and_a_second_try_counts() {
+    let folder = two_lessons();
+    let mut home = home(folder.path(), context(1));
+    let left = home.press(Key::ENTER).press(Key::ENTER).type_text("1").press(Key::ENTER).text();
+    assert_eq!(home.press(Key::ESC).press(Key::ENTER).text(), left);
+    home.press(Key::ctrl('u')).solve_sum().press(Key::ESC).shows("Mastery of those: 25%").shows("1 due");
+}
+
+#[test]
+fn escape_never_quits_from_home() {
+    let folder = two_lessons();
+    let mut home = home(folder.path(), context(1));
+    assert!(home.press(Key::ESC).press(Key::ESC).shows("Press q to quit").shows("q quit").app.is_running());
+}
+
+#[test]
+fn a_glance_at_a_lesson_is_named_in_full_and_is_not_study() {
+    let course = Course::built_in();
+    let taylor = course.lessons[5].clone();
+    let mut home = Driver::new(context(1), Flow::push(Home::new(course)));
+    home.press('6').press(Key::ENTER).press(Key::PAGE_DOWN).press(Key::ESC).shows("Taylor approximations, page 2");
+    assert!(!home.app.cx.store.progress().has_studied(&taylor));
+    home.press(Key::ENTER).press(Key::PAGE_DOWN).press(Key::PAGE_DOWN).press(Key::PAGE_DOWN);
+    assert!(home.app.cx.store.progress().has_studied(&taylor));
+}
+
+#[test]
+fn a_lesson_takes_its_task_into_the_lab() {
+    let folder = tempdir().unwrap();
+    write(folder.path(), "one", &["[[page]]\nkind = 'lab'\nf = 'x^2'\ntext = \"A bowl.\\n\\nFind the edge.\"\n"]);
+    let mut home = home(folder.path(), context(1));
+    home.press(Key::ENTER)
+        .press(Key::ENTER)
+        .shows("› Lab")
+        .shows("Find the edge.")
+        .hides("A bowl.")
+        .survives_any_size();
+}
+
+#[test]
+fn a_solved_problem_is_drawn_inside_its_box() {
+    let folder = tempdir().unwrap();
+    let page = "[[page]]\nkind = 'critical'\nf = '4x^2 + 64/x'\nbox = [0.5, 10]\nclass = 'minimum'\nreport = 'x'\nprompt = 'Width?'\n";
+    write(folder.path(), "one", &[page]);
+    home(folder.path(), context(1)).press(Key::ENTER).answer("2").shows("┬").hides("−");
 }
 
 #[test]
@@ -90,7 +144,7 @@ fn editing_reordering_and_renaming_a_lesson_keeps_its_progress() {
     write(folder.path(), "one", &[&times("tripling", 3), RECAP, "[[page]]\ntext = 'New.'\n", &reworded]);
     fs::rename(folder.path().join("one.toml"), folder.path().join("zed.toml")).unwrap();
     let mut home = start();
-    home.shows("2  Lesson one").shows("▸ Continue  Lesson one").shows("1 of 2 solved, mastery 25%");
+    home.shows("2  Lesson one").shows("▸ Continue  Lesson one").shows("Mastery of those: 50%");
     home.press(Key::ENTER).shows("3 times").shows("1 of 4");
 
     // With the page last open gone, the one before it will do.

@@ -50,6 +50,19 @@ fn holding_a_key_shows_the_five_behaviours() {
 }
 
 #[test]
+fn the_first_screen_says_what_c_is_and_how_to_go_further() {
+    lab(&[]).shows("curvature c = 2").shows("f function").shows("tab table").shows("r race");
+    lab(&[("f", "thin valley")]).shows("largest curvature c = 20");
+}
+
+#[test]
+fn a_new_function_keeps_beta_and_names_what_it_changes() {
+    let mut lab = lab(&[]);
+    lab.type_text("rf50x^2").press(Key::ENTER).shows("heavy ball, α 0.001, β 0.5");
+    lab.shows("To suit this function: rate α 0.001.");
+}
+
+#[test]
 fn the_gauge_is_only_for_a_minimum() {
     lab(&[("f", "x^4 + y^2")]).shows("2/c");
     lab(&[("f", "x^3 + y^2")]).hides("2/c");
@@ -105,7 +118,7 @@ fn typed_settings_are_read_by_the_engine() {
 #[test]
 fn a_run_can_be_stepped_or_played_and_then_rests() {
     let mut lab = lab(&[("rate", "0.25")]);
-    lab.press(Key::TAB).press(Key::TAB).type_text("...").shows("2 of 12").shows("−0.375").hides("−0.1875");
+    lab.press(Key::TAB).type_text("...").shows("2 of 12").shows("−0.375").hides("−0.1875");
     assert_eq!(lab.app.tick_interval(), None);
     assert!(lab.press(Key::SPACE).app.tick_interval().is_some());
     for _ in 0..100 {

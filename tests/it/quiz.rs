@@ -181,6 +181,15 @@ fn a_miss_opens_its_slip_and_working_and_then_a_fresh_variant() {
 }
 
 #[test]
+fn a_slip_is_named_in_full_beside_a_long_skill() {
+    let page = format!("{STEP}skill = 'taking one step of gradient descent'\n");
+    let mut quiz = sit(syllabus(&[&page]), terms(1, 1));
+    let rows = quiz.answer("3.5").press(Key::ENTER).survives_any_size().rows();
+    let at = rows.iter().position(|row| row.contains("Q1")).unwrap();
+    assert!(format!("{} {}", rows[at], rows[at + 1].trim()).ends_with(Slip::PlusSign.title()), "{}", quiz.text());
+}
+
+#[test]
 fn the_studied_lessons_are_ticked_and_the_terms_can_be_changed() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "one", &[INTRO, &times("doubling", 2)]);

@@ -8,7 +8,7 @@ use strum::{EnumString, VariantNames};
 use super::classify::{TEST_SLIPS, test_step, write_evidence};
 use crate::engine::calculus::{self, DERIVATIVE_SLIPS, applied, curvature_symbol, definition, position, slope_symbol};
 use crate::engine::field::{BOX, F, Field, PLACES, REPORT, Shape, VARS};
-use crate::engine::figure::Mark;
+use crate::engine::figure::{Figure, Mark};
 use crate::engine::survey::{FlatPoint, Survey, survey};
 use crate::engine::{
     Cell, Class, Column, Fact, Fields, Form, Kind, ListedPoint, Part, PointsForm, Posed, ProblemError, Sheet, Slip,
@@ -48,6 +48,7 @@ pub static CRITICAL: Kind = Kind {
         Ok(Arc::new(Critical {
             f,
             survey,
+            given_box: region,
             only: fields.optional(&CLASS, Fields::word)?,
             ask: fields.word(&ASK)?,
             has_report: fields.has(&REPORT),
@@ -58,6 +59,7 @@ pub static CRITICAL: Kind = Kind {
 struct Critical {
     f: Function,
     survey: Survey,
+    given_box: Option<Vec<[Number; 2]>>,
     only: Option<Word>,
     ask: Ask,
     has_report: bool,
@@ -95,7 +97,13 @@ impl Task for Critical {
 
     fn work(&self, sheet: &mut Sheet) -> Posed<()> {
         let (f, points) = (&self.f, &self.survey.points);
-        calculus::picture(sheet, f, points.iter().map(|point| &point.at).chain(&self.survey.on_curve));
+        if let Some(sides) = self.given_box.as_ref().filter(|_| f.dimension() <= 2) {
+            // Outside its box, f may mean nothing: a negative width, say.
+            let frame = sides.iter().map(|[low, high]| low.value()..=high.value()).collect();
+            sheet.picture(|| Figure { frame: Some(frame), ..Figure::of(f) });
+        } else {
+            calculus::picture(sheet, f, points.iter().map(|point| &point.at).chain(&self.survey.on_curve));
+        }
         let gradient = calculus::gradient(sheet, f, Part::Asked)?;
         let slopes = if f.dimension() == 1 { "the derivative" } else { "every partial derivative" };
         let advice = format!("Set {slopes} to zero, and solve. Factor rather than divide.");

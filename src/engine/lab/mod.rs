@@ -90,10 +90,13 @@ impl Setup {
         Ok(Self { plan: plan(&fields, &self.f)?, fields, ..self.clone() })
     }
 
-    /// Another function, with the same method and none of the other settings.
+    /// Another function, with the same method and, unless it is a preset with its own, the same β.
     pub fn of(&self, formula: &str) -> Posed<Self> {
         let mut fields = Fields::from_iter([(F.name, formula), (METHOD.name, Method::Descent.into())]);
         (fields.scope, fields.rate_symbol) = (self.fields.scope.clone(), self.fields.rate_symbol.clone());
+        if let (None, Some(beta)) = (Preset::named(formula), self.fields.get(BETA.name)) {
+            fields.set(BETA.name, beta);
+        }
         Self::read(&fields)?.with(&[(METHOD.name, self.fields.get(METHOD.name))])
     }
 }

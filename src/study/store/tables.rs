@@ -42,7 +42,9 @@ fn skills(db: &Connection) -> Result<BTreeMap<String, Skill>> {
 pub(super) fn add_attempt(db: &Connection, go: &Try, attempt: &Attempt) -> Result<bool> {
     let Place { lesson, page } = &go.place;
     // Read afresh, since another copy may have rated it.
-    let rated = go.settle(attempt, skills(db)?.get(&go.skill));
+    let before = skills(db)?.remove(&go.skill);
+    let rated = go.settle(attempt, before.as_ref());
+    let mended = rated.or(before).filter(|_| go.is_missed() && attempt.solves()).map(Skill::mended);
     let slips: Vec<_> = attempt.slips.iter().map(name).collect();
     db.execute(
         "INSERT INTO attempts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -62,7 +64,7 @@ pub(super) fn add_attempt(db: &Connection, go: &Try, attempt: &Attempt) -> Resul
     for slip in slips {
         db.execute("INSERT INTO slips VALUES (?, 1) ON CONFLICT DO UPDATE SET count = count + 1", [slip])?;
     }
-    if let Some(Skill { memory, strength, reviewed, rating, exercises }) = rated {
+    if let Some(Skill { memory, strength, reviewed, rating, exercises }) = mended.or(rated) {
         let MemoryState { stability, difficulty } = memory;
         db.execute(
             "INSERT OR REPLACE INTO skills VALUES (?, ?, ?, ?, ?, ?, ?)",

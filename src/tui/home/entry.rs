@@ -60,7 +60,7 @@ pub(super) fn file_name(report: &Report) -> String {
 }
 
 impl Home {
-    /// A heading, a sentence or two, and perhaps a line of figures.
+    /// A heading, a sentence or two, and perhaps some figures.
     pub(super) fn caption(&self, width: usize, cx: &Context) -> Vec<Line> {
         let standing = |lesson| self.syllabus.standing(lesson, cx.store.progress(), cx.now());
         let parts = match (self.selected(), &self.bookmark) {
@@ -114,9 +114,8 @@ fn about_lesson(lesson: &Lesson, standing: LessonStanding) -> Vec<Line> {
     let figures = match standing {
         LessonStanding { exercises: 0, .. } => pages,
         LessonStanding { is_opened: false, .. } => format!("{pages}, {exercises}"),
-        LessonStanding { solved, exercises, mastery, .. } => {
-            format!("{solved} of {exercises} solved, mastery {}", percent(mastery))
-        }
+        LessonStanding { solved, exercises, .. } => format!("{solved} of {exercises} solved"),
     };
-    vec![lesson.title.as_str().into(), inline(&lesson.summary), Role::Muted.line(figures)]
+    let mastery = standing.mastery.map(|share| Role::Muted.line(format_args!("Mastery of those: {}", percent(share))));
+    vec![lesson.title.as_str().into(), inline(&lesson.summary), Role::Muted.line(figures), mastery.unwrap_or_default()]
 }

@@ -5,10 +5,10 @@ use ratatui::layout::{Constraint::Length, Layout, Rect};
 
 use super::entry::{Entry, Tool, file_name};
 use super::{Home, is_new};
-use crate::study::Bookmark;
+use crate::study::{Bookmark, LessonStanding};
 use crate::tui::Context;
-use crate::view::standing::{meter, percent};
-use crate::view::{Line, Role};
+use crate::view::standing::meter;
+use crate::view::{Charset, Line, Role};
 
 /// The columns taken by the cursor and an entry's number or key.
 const MARGIN: usize = 6;
@@ -53,14 +53,7 @@ impl Home {
             Entry::Lesson(index) => {
                 let lesson = &self.syllabus.lessons[index];
                 let standing = self.syllabus.standing(lesson, cx.store.progress(), cx.now());
-                let gauge = match (width >= 50, meter(standing.mastery, if width >= 50 { 10 } else { 6 }, charset)) {
-                    _ if standing.exercises == 0 => Line::new(),
-                    (true, bar) if standing.mastery > 0.0 => {
-                        bar.muted(format_args!(" {:>4}", percent(standing.mastery)))
-                    }
-                    (true, bar) => bar.plain("     "),
-                    (false, bar) => bar,
-                };
+                let gauge = solved_gauge(standing, if width >= 50 { 10 } else { 6 }, charset);
                 let tick = Role::Good.line(if standing.is_finished { charset.pick("✓ ", "* ") } else { "  " });
                 let title = name(&lesson.title).padded(width.saturating_sub(MARGIN + gauge.width() + 3), charset);
                 Role::Muted.line(format_args!("{:>2}  ", index + 1)).then(title).plain(" ").then(tick).then(gauge)
@@ -86,4 +79,12 @@ impl Home {
         let page = if *page == 0 { String::new() } else { format!(", page {}", page + 1) };
         Role::Muted.line(&lesson.title).clip(width.saturating_sub(page.len()), cx.theme.charset).muted(page)
     }
+}
+
+/// A bar of the exercises solved, and their count.
+fn solved_gauge(LessonStanding { solved, exercises, .. }: LessonStanding, width: usize, charset: Charset) -> Line {
+    if exercises == 0 {
+        return Line::new();
+    }
+    meter(solved as f64 / exercises as f64, width, charset).muted(format_args!(" {solved:>2}/{exercises:<2}"))
 }

@@ -29,13 +29,15 @@ const TWO_COLUMNS: u16 = 72;
 const WIDEST: u16 = 150;
 const SMALLEST_COVER: u16 = 9;
 /// The rows kept for a caption, so that the picture holds still from one entry to the next.
-const CAPTION: u16 = 4;
+const CAPTION: u16 = 6;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Action {
     Move(Pick),
     Open(usize),
     Quit,
+    /// Esc is pressed once too often too easily for it to end the program.
+    OfferQuit,
 }
 
 pub struct Home {
@@ -132,7 +134,7 @@ impl Screen for Home {
         let keys = tools.fold(keys.group(numbers, "go to a lesson").help_only(), |keys, (tool, at)| {
             keys.key(tool.key(), Action::Open(at), tool.name().to_lowercase()).help_only()
         });
-        keys.key('q', Action::Quit, "quit").or(Key::ESC)
+        keys.key('q', Action::Quit, "quit").key(Key::ESC, Action::OfferQuit, "back, from any other screen").help_only()
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Flow {
@@ -143,6 +145,7 @@ impl Screen for Home {
                 return self.open(cx);
             }
             Action::Quit => return Flow::Back,
+            Action::OfferQuit => cx.notify(Role::Warn.line("This is the first screen. Press q to quit.")),
         }
         self.choose_cover(cx);
         Flow::Stay
@@ -153,7 +156,7 @@ impl Screen for Home {
             return self.draw_menu(frame, area, cx);
         }
         let area = Rect { width: area.width.min(WIDEST), ..area };
-        let columns = [Length((area.width * 2 / 5).clamp(39, 54)), Fill(1)];
+        let columns = [Length((area.width * 2 / 5).clamp(42, 54)), Fill(1)];
         let [menu, panel] = Layout::horizontal(columns).spacing(GUTTER).areas(area);
         self.draw_menu(frame, menu, cx);
         self.draw_panel(frame, panel, cx);

@@ -31,16 +31,16 @@ pub fn lines(bench: &Bench, charset: Charset) -> Vec<(u8, Line)> {
         let [zero, one, two] = [zero, one, two].map(|text| charset.spell(text).into_owned());
         Role::Muted.line(format_args!("{zero:<6}{one:^9} {two:^9}"))
     };
+    let largest = if setup.f.dimension() > 1 { "largest " } else { "" };
     let mut lines = vec![
         (0, bar((rate / limit).value() * 2.0, behaviour, role, charset)),
         (0, marks("0", "1/c", "2/c")),
         (2, marks("", &rough(limit / Number::integer(2)), &rough(limit))),
+        (0, Role::Muted.line(format_args!("{largest}curvature c {}", equals(Number::integer(2) / limit)))),
     ];
     if plan.method == Method::Descent {
         let caption = if setup.f.is_quadratic() {
-            let factor = rough(curvature.factor(rate));
-            let sign = if factor.starts_with('≈') { '≈' } else { '=' };
-            format!("factor 1 − {}c {sign} {}", setup.fields.rate_symbol, factor.trim_start_matches('≈'))
+            format!("factor 1 − {}c {}", setup.fields.rate_symbol, equals(curvature.factor(rate)))
         } else {
             format!("near {} it", flat_point_text(&setup.f, bowl))
         };
@@ -55,6 +55,11 @@ pub fn lines(bench: &Bench, charset: Charset) -> Vec<(u8, Line)> {
 
 fn rough(number: Number) -> String {
     if number.is_readable() { number.to_string() } else { format!("≈{}", short(number.value(), 3)) }
+}
+
+/// `= 2`, or `≈ 13.8`.
+fn equals(number: Number) -> String {
+    if number.is_readable() { format!("= {number}") } else { format!("≈ {}", short(number.value(), 3)) }
 }
 
 /// `place` is the rate times c. The pointer is on a mark only when the rate is exactly there.

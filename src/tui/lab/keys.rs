@@ -36,10 +36,6 @@ impl Lab {
                 keys.key(Key::ENTER, Action::Type(self.dial), "type").explained("type the setting, or a function")
             })
         };
-        let racing = |keys: Keys<Action>| {
-            keys.key('r', Action::Race, if self.bench.is_racing { "solo" } else { "race" })
-                .explained("race descent, heavy ball and Nesterov, or stop")
-        };
         // The footer has room to offer typing only where it is most wanted.
         let typing_leads = matches!(self.dial, Dial::Function | Dial::WholeStart);
         Keys::new()
@@ -49,13 +45,18 @@ impl Lab {
                 keys.group(turns(self.dial, Key::LEFT, Key::RIGHT), "change").explained("change it; hold to sweep")
             })
             .when(typing_leads, typing)
+            .key('f', Action::Type(Dial::Function), "function")
+            .explained("type a function of your own")
+            .when(typing_leads, Keys::help_only)
+            .key(Key::TAB, Action::Turn(Dial::Show, Turn::Up), self.next_view().to_string())
+            .explained("picture, table, f by step, critical points")
+            .when(self.bench.pinned > 0, |keys| keys.key('u', Action::Unpin, "unpin").explained("drop the last pin"))
+            .key('r', Action::Race, if self.bench.is_racing { "solo" } else { "race" })
+            .explained("race descent, heavy ball and Nesterov, or stop")
             .when(self.bench.can_pin(), |keys| {
                 keys.key('p', Action::Pin, "pin").explained("keep this run, to race others")
             })
-            .when(self.bench.pinned > 0, |keys| keys.key('u', Action::Unpin, "unpin").explained("drop the last pin"))
-            .when(self.bench.pinned == 0, racing)
             .key(Key::SPACE, Action::Play, if self.is_playing { "pause" } else { "play" })
-            .when(self.bench.pinned > 0, racing)
             .when(!typing_leads, typing)
             .when(self.flat_points.overflows(), |keys| {
                 let pages = [(Key::PAGE_UP, Scroll::PageUp), (Key::PAGE_DOWN, Scroll::PageDown)];
@@ -63,10 +64,6 @@ impl Lab {
             })
             .group(turns(Dial::Step, ','.into(), '.'.into()), "step")
             .explained("go back or on a step")
-            .key(Key::TAB, Action::Turn(Dial::Show, Turn::Up), "view")
-            .explained("picture, f by step, table, critical points")
-            .key('f', Action::Type(Dial::Function), "type a function")
-            .help_only()
             .when(self.picture_is_shown, |keys| keys.and(view_keys()))
     }
 }

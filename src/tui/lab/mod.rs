@@ -35,9 +35,9 @@ const ZOOM: f64 = 1.5;
 #[strum(serialize_all = "lowercase")]
 enum Show {
     Picture,
+    Table,
     #[strum(to_string = "f by step")]
     Loss,
-    Table,
     #[strum(to_string = "critical pts")]
     FlatPoints,
 }
@@ -48,6 +48,8 @@ pub struct Lab {
     own: Option<Setup>,
     /// The rate to go back to when backtracking is switched off.
     fixed_rate: Option<String>,
+    /// What a lesson asked to be tried, in Markdown.
+    task: String,
     dial: Dial,
     show: Show,
     entry: Option<Entry>,
@@ -65,6 +67,7 @@ impl Lab {
         Self {
             own: setup.preset.is_none().then(|| setup.clone()),
             fixed_rate: None,
+            task: String::new(),
             dial: if Dial::all(&setup).contains(&Dial::Rate) { Dial::Rate } else { Dial::Method },
             bench: Bench::new(setup),
             show: Show::Picture,
@@ -76,6 +79,14 @@ impl Lab {
             settings: Pane::default(),
             flat_points: Pane::default(),
         }
+    }
+
+    pub fn with_task(self, task: &str) -> Self {
+        Self { task: task.into(), ..self }
+    }
+
+    fn next_view(&self) -> Show {
+        Turn::Up.cycle(Show::VARIANTS, Some(self.show as usize))
     }
 
     fn step(&self) -> Option<usize> {
@@ -103,7 +114,7 @@ impl Lab {
         if dial == Dial::Function {
             let own = if setup.preset.is_none() { Some(setup.clone()) } else { self.own.take() };
             let was_racing = self.bench.is_racing;
-            *self = Self { own, dial, show: self.show, ..Self::new(setup) };
+            *self = Self { own, dial, show: self.show, task: std::mem::take(&mut self.task), ..Self::new(setup) };
             self.bench.is_racing = was_racing;
             self.bench.rerun();
             return;
@@ -222,6 +233,18 @@ impl Lab {
     }
 }
 
+/// A function brings settings that suit it, and none of them may change unseen.
+fn tell_new_settings(before: &Setup, now: &Setup, cx: &mut Context) {
+    let has_changed = |dial: &Dial| {
+        !matches!(dial, Dial::Function | Dial::Start(_) | Dial::WholeStart) && dial.value(before) != dial.value(now)
+    };
+    let changed = Dial::all(now).into_iter().filter(has_changed);
+    let changes: Vec<_> = changed.map(|dial| format!("{} {}", dial.label(now), dial.value(now))).collect();
+    if !changes.is_empty() {
+        cx.notify(Role::Muted.line(format_args!("To suit this function: {}.", changes.join(", "))));
+    }
+}
+
 fn refuse_more_runs(cx: &mut Context) {
     cx.notify(Role::Warn.line(format_args!("There is room for {MOST_RUNS} runs. Unpin some first.")));
 }
@@ -245,7 +268,12 @@ impl Screen for Lab {
     }
 
     fn act(&mut self, action: Action, cx: &mut Context) -> Flow {
-        stay(self.perform(action, cx), cx)
+        let before = self.bench.setup.clone();
+        let outcome = self.perform(action, cx);
+        if definition(&before.f) != definition(&self.bench.setup.f) {
+            tell_new_settings(&before, &self.bench.setup, cx);
+        }
+        stay(outcome, cx)
     }
 
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {

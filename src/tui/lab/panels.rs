@@ -11,7 +11,7 @@ use super::entry::Entry;
 use super::{Lab, Show, gauge, report};
 use crate::plot::{Ink, Loss, Plot, Series};
 use crate::tui::Theme;
-use crate::view::{Charset, Line, Role};
+use crate::view::{Charset, Line, Role, markdown};
 
 const SETTINGS_WIDTH: u16 = 29;
 const LABEL_WIDTH: usize = 10;
@@ -20,6 +20,7 @@ const ROOMY: (u16, u16) = (136, 28);
 
 impl Lab {
     pub(super) fn draw_panels(&mut self, frame: &mut Frame, area: Rect, theme: Theme) {
+        let area = self.draw_task(frame, area, theme);
         let below = if self.entry.is_some() { Entry::HEIGHT } else { self.bench.runs.len() as u16 };
         let gap = u16::from(area.height >= 18 + below);
         let [top, bottom] = Layout::vertical([Fill(1), Length(below)]).spacing(gap).areas(area);
@@ -45,6 +46,18 @@ impl Lab {
             Some(entry) => entry.draw(frame, bottom, &self.bench.setup, theme),
             None => self.draw_results(frame, bottom, theme),
         }
+    }
+
+    /// Gives the area that is left. A task that would crowd the picture is left out.
+    fn draw_task(&self, frame: &mut Frame, area: Rect, theme: Theme) -> Rect {
+        let lines = markdown(&self.task, area.width.into(), theme.charset);
+        if self.task.is_empty() || lines.len() > usize::from(area.height / 5) {
+            return area;
+        }
+        let rows = [Length(lines.len() as u16), Fill(1)];
+        let [task, rest] = Layout::vertical(rows).spacing(u16::from(area.height > 20)).areas(area);
+        theme.draw(frame, task, &lines.into_iter().map(|line| line.tinted(Role::Accent)).collect::<Vec<_>>());
+        rest
     }
 
     fn draw_everything(&mut self, frame: &mut Frame, view: Rect, spare: Rect, theme: Theme) {

@@ -34,6 +34,10 @@ pub enum Action {
     Scroll(Scroll),
 }
 
+/// The pages of the lessons that have been left, by lesson id, so that going back finds them as they were.
+#[derive(Default)]
+pub(super) struct LeftOpen(BTreeMap<String, BTreeMap<usize, OpenPage>>);
+
 pub struct LessonScreen {
     lesson: Arc<Lesson>,
     /// One past the last page is the closing page.
@@ -190,8 +194,8 @@ impl Screen for LessonScreen {
                 self.is_trial = true;
                 return Flow::push(Reading::key(sheet.item()));
             }
-            (Action::OpenDoor, Showing::Text { door: Some(door), .. }) => {
-                return door.open();
+            (Action::OpenDoor, Showing::Text { door: Some(door), text, .. }) => {
+                return door.open(text);
             }
             (Action::Work(work), Showing::Exercise(sheet)) => {
                 sheet.record.take_if(|_| self.is_trial);
@@ -234,7 +238,12 @@ impl Screen for LessonScreen {
     }
 
     fn shown(&mut self, cx: &mut Context) {
+        self.open.extend(cx.left_open.0.remove(&self.lesson.id).unwrap_or_default());
         self.turn(self.at, cx);
+    }
+
+    fn closed(&mut self, cx: &mut Context) {
+        cx.left_open.0.insert(self.lesson.id.clone(), std::mem::take(&mut self.open));
     }
 
     fn tick_interval(&self) -> Option<Duration> {

@@ -48,9 +48,12 @@ pub(super) enum Door {
 }
 
 impl Door {
-    pub fn open(&self) -> Flow {
+    /// The last paragraph of the page's `text` is its task, which goes along to the lab.
+    pub fn open(&self, text: &str) -> Flow {
         match self {
-            Self::Lab(setup) => Flow::push(Lab::new((**setup).clone())),
+            Self::Lab(setup) => {
+                Flow::push(Lab::new((**setup).clone()).with_task(text.trim().rsplit("\n\n").next().unwrap_or_default()))
+            }
             Self::Experiment(experiment) => Flow::push(ExperimentScreen::new(experiment.clone())),
         }
     }

@@ -12,13 +12,14 @@ use crate::grade::Verdict;
 use crate::study::{Marked, Sitting, Syllabus};
 use crate::tui::review::Drill;
 use crate::tui::work::{Reading, gist, key_line};
-use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen};
+use crate::tui::{Context, Flow, Header, Key, Keys, Pane, Pick, PickList, Screen};
 use crate::view::standing::meter;
 use crate::view::working::{mark_lines, verdict_glyph};
 use crate::view::{Charset, Line, Role, prose};
 
 /// The rows kept under the list for the question that is selected.
 const DETAIL: u16 = 6;
+const NARROWEST_SLIP: usize = 12;
 const WIDEST: u16 = 100;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,9 @@ pub(super) struct Results {
     syllabus: Arc<Syllabus>,
     /// Those of a skill are together, and the weakest skill is first.
     rows: Vec<Row>,
+    /// It keeps the cursor. A row may take several lines, so `pane` draws them.
     list: PickList,
+    pane: Pane,
     has_opened: bool,
     seed: u64,
     time: SignedDuration,
@@ -96,7 +99,7 @@ impl Row {
     }
 
     /// Its glyph and number, and what went wrong in a few words.
-    fn outcome(&self) -> Line {
+    fn outcome(&self) -> (Line, Line) {
         let (verdict, why) = match &self.marked.mark {
             None => (Verdict::Wrong, "no answer"),
             Some(mark) if mark.verdict == Verdict::Unreadable => (mark.verdict, "could not be read"),
@@ -105,7 +108,7 @@ impl Row {
                 (mark.verdict, mark.slips.first().map_or(otherwise, |slip| slip.title()))
             }
         };
-        verdict_glyph(verdict).muted(format_args!(" Q{:<2} {why}", self.number))
+        (verdict_glyph(verdict).muted(format_args!(" Q{:<2} ", self.number)), Role::Muted.line(why))
     }
 }
 
@@ -123,7 +126,8 @@ impl Results {
             let (halves, count) = score(of_skill());
             (1000 * halves / count, of_skill().map(|first| first.number).min(), row.marked.half_marks())
         });
-        Self { syllabus, list: PickList::one(rows.iter().map(|_| Line::new())), rows, has_opened: false, seed, time }
+        let list = PickList::one(rows.iter().map(|_| Line::new()));
+        Self { syllabus, list, pane: Pane::default(), rows, has_opened: false, seed, time }
     }
 
     fn selected(&self) -> &Row {
@@ -140,7 +144,8 @@ impl Results {
         Role::Heading.line(score_text((halves, count), " / ")).plain("   ").then(bar).plain("   ").plain(words)
     }
 
-    fn lines(&self, width: usize, charset: Charset) -> Vec<Line> {
+    /// The lines of each row.
+    fn lines(&self, width: usize, charset: Charset) -> Vec<Vec<Line>> {
         let title = |row: &Row| Line::from(self.syllabus.title(row.skill())).spelt(charset);
         let widest = self.rows.iter().map(|row| title(row).width()).max().unwrap_or(0).min(width * 2 / 5);
         let mut lines = Vec::new();
@@ -149,7 +154,14 @@ impl Results {
                 title(&group[0]).padded(widest, charset).plain(format_args!(" {:>5}  ", score_text(score(group), "/")));
             for (index, row) in group.iter().enumerate() {
                 let lead = if index == 0 { heading.clone() } else { Line::spaces(heading.width()) };
-                lines.push(lead.then(row.outcome()).clip(width, charset));
+                let cursor = Role::Heading.line(if lines.len() == self.list.cursor() { "▸ " } else { "  " });
+                let (verdict, why) = row.outcome();
+                let lead = cursor.then(lead).then(verdict).spelt(charset);
+                let indent = lead.width();
+                let mut why = why.wrap(width.saturating_sub(indent).max(NARROWEST_SLIP), charset).into_iter();
+                let first = lead.then(why.next().unwrap_or_default());
+                let all = [first].into_iter().chain(why.map(|rest| Line::spaces(indent).then(rest)));
+                lines.push(all.map(|line| line.clip(width, charset)).collect());
             }
         }
         lines
@@ -206,11 +218,13 @@ impl Screen for Results {
     fn draw(&mut self, frame: &mut Frame, area: Rect, cx: &Context) {
         let (area, charset) = (Rect { width: area.width.min(WIDEST), ..area }, cx.theme.charset);
         let room = area.height.saturating_sub(DETAIL + 3).max(area.height / 2);
-        let heights = [Length(1), Length(room.min(self.rows.len() as u16)), Fill(1)];
+        let rows = self.lines(area.width.into(), charset);
+        let (above, lines) = (rows[..self.list.cursor()].concat().len(), rows.concat());
+        self.pane.reveal(above..above + rows[self.list.cursor()].len());
+        let heights = [Length(1), Length(room.min(lines.len() as u16)), Fill(1)];
         let [top, middle, bottom] = Layout::vertical(heights).spacing(1).areas(area);
-        self.list.items = self.lines(usize::from(area.width).saturating_sub(2), charset);
         cx.theme.draw(frame, top, &[self.opening(charset).clip(area.width.into(), charset)]);
-        self.list.draw(frame, middle, cx.theme);
+        self.pane.draw(frame, middle, &lines, cx.theme);
         let rule = Rect { y: middle.bottom(), height: bottom.y.saturating_sub(middle.bottom()), ..area };
         cx.theme.draw(frame, rule, &[Role::Muted.line("┈".repeat(area.width.into()))]);
         cx.theme.draw(frame, bottom, &self.detail(bottom, charset));

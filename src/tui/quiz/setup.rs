@@ -10,7 +10,7 @@ use super::{QuizScreen, clock_face};
 use crate::lesson::Lesson;
 use crate::study::{Progress, Syllabus, Terms};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen};
-use crate::view::standing::{counted, mastery};
+use crate::view::standing::{counted, labelled_mastery};
 use crate::view::{Line, Role};
 
 const COUNTS: [usize; 6] = [3, 5, 10, 15, 20, 30];
@@ -39,7 +39,7 @@ impl QuizSetup {
     pub fn new(syllabus: Arc<Syllabus>, terms: Terms, progress: &Progress) -> Self {
         let lessons: Vec<_> =
             syllabus.lessons.iter().filter(|lesson| lesson.exercises().next().is_some()).cloned().collect();
-        let is_studied = |at: &usize| progress.has_studied(&lessons[*at].id);
+        let is_studied = |at: &usize| progress.has_studied(&lessons[*at]);
         let is_new = !(0..lessons.len()).any(|at| is_studied(&at));
         let ticked = (0..lessons.len()).filter(|at| is_new || is_studied(at));
         Self { list: PickList::many(lessons.iter().map(|_| Line::new()), ticked), syllabus, lessons, terms }
@@ -100,7 +100,7 @@ impl Screen for QuizSetup {
             let share = self.syllabus.standing(lesson, cx.store.progress(), cx.now()).mastery;
             let title = Line::from(lesson.title.as_str()).padded(widest.unwrap_or(0).min(WIDEST_TITLE) + 3, charset);
             title
-                .then(if share > 0.0 { mastery(share, charset) } else { Line::new() })
+                .then(share.map(|share| labelled_mastery(share, charset)).unwrap_or_default())
                 .clip(width.saturating_sub(6), charset)
         };
         self.list.items = self.lessons.iter().map(row).collect();

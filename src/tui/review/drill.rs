@@ -6,7 +6,7 @@ use ratatui::layout::Rect;
 use crate::study::{Card, Sitting, Source, Try};
 use crate::tui::work::{Work, Worksheet};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pane, Screen, Scroll, TextField};
-use crate::view::standing::{counted, dots, mastery, percent};
+use crate::view::standing::{counted, dots, labelled_mastery, percent};
 use crate::view::{Line, Role, Table};
 
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ impl Drill {
         let clean = cards.iter().filter(|card| card.is_cleared && card.misses == 0).count();
         let mut table = Table::default();
         for card in cards {
-            let now = mastery(cx.store.progress().mastery(&card.topic.skill, cx.now()), charset);
+            let now = labelled_mastery(cx.store.progress().mastery(&card.topic.skill, cx.now()), charset);
             let story = match card {
                 Card { is_cleared: false, .. } => "skipped".into(),
                 Card { misses: 0, .. } => format!("from {}", percent(card.mastery_before)),
@@ -87,8 +87,10 @@ impl Screen for Drill {
         let Some(current) = self.sitting.current() else { return header };
         let header = header.crumb(&cards[current].topic.title);
         if self.is_single() {
-            return header
-                .status(mastery(cx.store.progress().mastery(&cards[current].topic.skill, cx.now()), cx.theme.charset));
+            return header.status(labelled_mastery(
+                cx.store.progress().mastery(&cards[current].topic.skill, cx.now()),
+                cx.theme.charset,
+            ));
         }
         let dots = dots(cards.len(), Some(current), cx.theme.charset, |at| dot(&cards[at]));
         header.status(dots.muted(format_args!("  {} left", self.sitting.left())))
