@@ -125,9 +125,11 @@ fn a_lesson_takes_its_task_into_the_lab() {
 #[test]
 fn a_solved_problem_is_drawn_inside_its_box() {
     let folder = tempdir().unwrap();
-    let page = "[[page]]\nkind = 'critical'\nf = '4x^2 + 64/x'\nbox = [0.5, 10]\nclass = 'minimum'\nreport = 'x'\nprompt = 'Width?'\n";
+    let page = "[[page]]\nid = 'box'\nkind = 'critical'\nf = '4x^2 + 64/x'\nbox = [1, 8]\nclass = 'minimum'\nreport = 'x'\nprompt = 'Width?'\n";
     write(folder.path(), "one", &[page]);
-    home(folder.path(), context(1)).press(Key::ENTER).answer("2").shows("┬").hides("−");
+    let rows = home(folder.path(), context(1)).press(Key::ENTER).answer("2").rows();
+    let widths = &rows[rows.iter().position(|row| row.contains('┬')).unwrap() + 1];
+    assert!(widths.contains(" 6 ") && !widths.contains('−'), "{widths}");
 }
 
 #[test]
