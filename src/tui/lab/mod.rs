@@ -238,8 +238,8 @@ fn tell_new_settings(before: &Setup, now: &Setup, cx: &mut Context) {
     let has_changed = |dial: &Dial| {
         !matches!(dial, Dial::Function | Dial::Start(_) | Dial::WholeStart) && dial.value(before) != dial.value(now)
     };
-    let changed = Dial::all(now).into_iter().filter(has_changed);
-    let changes: Vec<_> = changed.map(|dial| format!("{} {}", dial.label(now), dial.value(now))).collect();
+    let dials = Dial::all(now).into_iter().filter(has_changed);
+    let changes: Vec<_> = dials.map(|dial| format!("{} {}", dial.label(now), dial.value(now))).collect();
     if !changes.is_empty() {
         cx.notify(Role::Muted.line(format_args!("To suit this function: {}.", changes.join(", "))));
     }
