@@ -99,7 +99,9 @@ impl Question {
         let is_symbolic = matches!(&answer.form, Form::Range(symbols) if !symbols.is_empty());
         let is_needed = takes_numbers && !is_symbolic
             || numbers.iter().any(|number| number.places().is_none_or(|places| places > 3));
-        is_needed.then(|| format!("Exact, or to {}.", self.precision.describe(&numbers)))
+        // Where a whole number is both asked for and the answer, there is no rounding to speak of.
+        let is_whole = self.precision == Precision::Places(0) && numbers.iter().all(|number| number.whole().is_some());
+        (is_needed && !is_whole).then(|| format!("Exact, or to {}.", self.precision.describe(&numbers)))
     }
 
     /// The solution as it goes on from the learner's own entries.

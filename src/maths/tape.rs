@@ -16,8 +16,6 @@ enum Operation {
     Divide,
     Negate,
     Square,
-    /// (a − b)², the stuff of most things that are minimised.
-    SquaredDifference,
     Slow(Slow),
 }
 
@@ -41,7 +39,6 @@ impl Operation {
             Self::Divide => registers[result] = registers[a] / registers[b],
             Self::Negate => registers[result] = -registers[a],
             Self::Square => registers[result] = registers[a].square(),
-            Self::SquaredDifference => registers[result] = (registers[a] - registers[b]).square(),
             Self::Slow(operation) => operation.perform(registers, [a, b, result]),
         }
     }
@@ -125,7 +122,9 @@ impl<S: Scalar> Evaluator<S> {
     #[inline]
     fn run(&mut self, point: &[S]) {
         let registers = self.registers.as_mut_slice();
-        registers.iter_mut().zip(point).for_each(|(register, entry)| *register = *entry);
+        if let Some(variables) = registers.get_mut(..point.len()) {
+            variables.copy_from_slice(point);
+        }
         for Instruction { operation, a, b, result } in self.tape.instructions.iter() {
             operation.perform(registers, [*a as usize, *b as usize, *result as usize]);
         }
@@ -158,13 +157,6 @@ impl Compiler<'_> {
             }),
             Expr::Product(factors) => self.chain(factors, |factor| (Operation::Multiply, factor)),
             Expr::Quotient(pair) => self.chain(pair.as_slice(), |bottom| (Operation::Divide, bottom)),
-            Expr::Power(pair)
-                if let (Expr::Sum(terms), true) = (&pair[0], pair[1] == 2.into())
-                    && let [rest @ .., Expr::Negative(last)] = &terms[..] =>
-            {
-                let (a, b) = (self.compile(&Expr::sum(rest.iter().cloned())), self.compile(last));
-                self.emit(Operation::SquaredDifference, a, b)
-            }
             Expr::Power(pair) => {
                 let (base, exponent) = (self.compile(&pair[0]), self.compile(&pair[1]));
                 self.power(base, exponent)

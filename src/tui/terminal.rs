@@ -169,6 +169,7 @@ fn restore_on_panic() {
     }));
 }
 
+/// Windows needs no counterpart: it ends a program by closing its console, and raw mode makes Ctrl-C a key.
 #[cfg(unix)]
 fn restore_on_signal() -> io::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
