@@ -179,6 +179,14 @@ fn a_saved_file_reloads_on_the_same_page_and_trials_are_not_recorded() {
 }
 
 #[test]
+fn a_long_entry_keeps_its_mark_beside_it() {
+    let problem = pose("descent x^2+3y^2 --start 2,1 --rate 0.1 --steps 2").unwrap();
+    let mut screen = Driver::new(context(1), Flow::push(OwnProblem::new(problem).unwrap()));
+    screen.answer("4, 6").answer("1.6, 0.4").answer("3.2, 2.4").answer("1.92, 0.64").shows("(1.92, 0.64) ✗");
+    screen.answer("1.234567, -7.654321").shows("(1.234567, −7.654321) ✗");
+}
+
+#[test]
 fn a_picture_never_gives_away_a_class() {
     let problem = pose("classify x^2-y^2 --at 0,0").unwrap();
     let mut screen = Driver::new(context(1), Flow::push(OwnProblem::new(problem).unwrap()));

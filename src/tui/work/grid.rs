@@ -57,8 +57,13 @@ impl Grid<'_> {
 
     pub fn lines(&self, known: usize, width: usize, show: impl Fn(&Cell) -> Line) -> Vec<Line> {
         let (full, compact) = self.fitting(width);
-        let table = solution_table(self.solution, known, compact, show);
-        table.map(|table| table.as_wide_as(&full, self.charset).lines(width, self.charset)).unwrap_or_default()
+        let sized = |compact, full: &Table| {
+            Some(solution_table(self.solution, known, compact, &show)?.as_wide_as(full, self.charset))
+        };
+        // The learner's own entries may be longer than the right ones.
+        let fitting = sized(compact, &full).filter(|table| table.narrowest(self.charset) <= width);
+        let table = fitting.or_else(|| sized(true, &Table::default()));
+        table.map(|table| table.lines(width, self.charset)).unwrap_or_default()
     }
 }
 

@@ -205,17 +205,17 @@ impl Worksheet {
     fn cell(&self, index: usize, with_mark: bool) -> Line {
         let exercise = &self.exercise;
         let is_current = with_mark && exercise.current() == Some(index);
-        let pointer = if is_current { Role::Heading.line("▸") } else { Line::new() };
         match exercise.entry(index) {
             Some(entry) if with_mark || index < exercise.known() => {
-                let value = pointer.plain(entry.mark.value.as_ref().map(Value::marked).unwrap_or_default());
+                let role = if is_current { Role::Heading } else { Role::Plain };
+                let value = role.line(entry.mark.value.as_ref().map(Value::marked).unwrap_or_default());
                 match (with_mark, entry.revealed) {
                     (false, _) => value,
                     (true, true) => value.muted(" (shown)"),
                     (true, false) => value.plain(" ").then(verdict_glyph(entry.mark.verdict)),
                 }
             }
-            _ if is_current => pointer.heading("?"),
+            _ if is_current => Role::Heading.line("▸?"),
             _ if index < exercise.known() => exercise.step(index).value.marked().into(),
             _ => Role::Muted.line("·"),
         }
