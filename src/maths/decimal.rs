@@ -138,11 +138,6 @@ impl Number {
         }
     }
 
-    /// The number that a reader of the text sees.
-    pub fn as_shown(self) -> Self {
-        if self.is_readable() { self } else { self.to_places(self.shown_figures() as i32 - 1 - self.magnitude()) }
-    }
-
     fn shown_figures(self) -> usize {
         SHOWN_FIGURES + usize::from(self.value().abs() >= 1000.0)
     }

@@ -47,10 +47,7 @@ impl Differentiator<'_> {
         for term in Terms::of(expr).0 {
             let size: usize = term.factors.keys().map(Expr::size).sum();
             for (atom, exponent) in term.factors.iter().filter(|(atom, _)| atom.uses(self.by)) {
-                self.spent.set(self.spent.get() + size);
-                if self.spent.get() > SIZE_LIMIT {
-                    return Err(TooLarge);
-                }
+                self.spend(size)?;
                 // (e^u)ᵏ is one exponential, and u¹ is no power at all, so neither can suffer a slip here.
                 let is_power = *exponent != Number::ONE && !matches!(atom, Expr::Call(Builtin::Exp, _));
                 let mut outer = term.clone().with(atom, -Number::ONE);
@@ -86,7 +83,14 @@ impl Differentiator<'_> {
     }
 
     fn bundled(&self, expr: &Expr) -> Result<Term, TooLarge> {
-        Ok(Terms::of(&self.of(expr)?.tidiest()).bundled())
+        let derivative = self.of(expr)?.tidiest();
+        self.spend(derivative.size())?;
+        Ok(Terms::of(&derivative).bundled())
+    }
+
+    fn spend(&self, symbols: usize) -> Result<(), TooLarge> {
+        self.spent.set(self.spent.get() + symbols);
+        if self.spent.get() > SIZE_LIMIT { Err(TooLarge) } else { Ok(()) }
     }
 }
 

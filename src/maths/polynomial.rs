@@ -9,6 +9,7 @@ use super::{Expr, Name, Number};
 
 /// Multiplying out is given up past these, and the formula is then treated like any other.
 const PRODUCT_LIMIT: usize = 50_000;
+const POWER_LIMIT: usize = 1500;
 const DEGREE_LIMIT: u32 = 200;
 
 pub trait Coefficient: Clone + Zero + One + Neg<Output = Self> + Mul<Output = Self> {}
@@ -65,7 +66,9 @@ impl<C: Coefficient> Polynomial<C> {
 
     pub fn pow(&self, exponent: u32, variables: usize) -> Option<Self> {
         (exponent <= DEGREE_LIMIT).then_some(())?;
-        (0..exponent).try_fold(Self::constant(C::one(), variables), |power, _| power.times(self))
+        (0..exponent).try_fold(Self::constant(C::one(), variables), |power, _| {
+            power.times(self).filter(|power| power.terms.len() <= POWER_LIMIT)
+        })
     }
 }
 

@@ -10,6 +10,8 @@ use super::{Builtin, Expr, Number};
 
 /// Multiplying out stops here: a result so long would not be the tidiest anyway.
 const EXPANSION_LIMIT: usize = 100;
+/// Nobody will read a longer formula, so it is not worth the search.
+const LONGEST_TIDIED: usize = 1000;
 const HIGHEST_EXPANDED_POWER: i64 = 12;
 
 impl Expr {
@@ -26,12 +28,16 @@ impl Expr {
 
 impl Terms {
     pub(super) fn tidiest(&self) -> Expr {
+        let plain = self.to_expr();
+        if plain.size() > LONGEST_TIDIED {
+            return plain;
+        }
         let others = [self.expanded().map(Self::by_degree), self.factored()];
         // On a tie, the multiplied-out form wins: 2x − 4 rather than 2(x − 2).
         let is_exact = |terms: &Self| terms.0.iter().all(|term| term.coefficient.exact().is_some());
         let faithful = others.into_iter().flatten().filter(|other| is_exact(other) || !is_exact(self));
-        let candidates = faithful.chain([self.clone()]).map(|terms| terms.to_expr());
-        candidates.min_by_key(ink).unwrap_or_else(|| self.to_expr())
+        let candidates = faithful.map(|terms| terms.to_expr()).chain([plain.clone()]);
+        candidates.min_by_key(ink).unwrap_or(plain)
     }
 
     fn expanded(&self) -> Option<Self> {

@@ -374,6 +374,7 @@ fn a_point_may_be_named_in_any_order_or_left_as_arithmetic() {
 
 #[test]
 fn what_has_two_readings_costs_nothing_and_what_has_one_is_marked() {
+    marks("gradient 'x^2 y'", Wrong, &["(x + y + 1)^199, x", "x^2147483647, x^(-2147483648)"]);
     marks("gradient 'sqrt x'", Unreadable, &["1/2 x^-1/2"]);
     marks("gradient '(x - 1)^3(x + 1)'", Correct, &["3(x-1)^2(x+1) + (x-1)^3"]);
     marks("safe-rate 3x^2", Wrong, &["a > 0", "(0, ∞)", "a > 1/3"]);

@@ -39,6 +39,7 @@ fn each_limit_is_named() {
         &format!("solve hessian '{}'", (1..500).map(|k| format!("(x+{k})")).collect::<Vec<_>>().concat()),
         "too long",
     );
+    refuses_when_capped(&format!("solve gradient {}x", "x^".repeat(95)), "too long");
     refuses_when_capped("solve fit --loss squares --random 100000x2501 --rate 0.1 --steps 1", "250");
     refuses_when_capped("solve fit --loss squares --random 10000x2001 --method newton --steps 1", "Newton");
     refuses_when_capped("check /dev/zero", "2 MB");

@@ -77,6 +77,8 @@ fn runs_and_their_stops() {
         r#""rates": [0.3333333333333333], "answer": "(2/3, −1/3)""#,
     );
     solves("exact-search '3x^4 + 4x^3 - 12x^2' --start 2 --steps 1", r#""end": [-2]"#);
+    solves("exact-search 'x^200 + y^2' --start 1,1 --steps 1", r#""stop": "steps""#);
+    solves("exact-search x^3 --start 1 --steps 1", r#""stop": "diverged""#);
     solves("exact-search 'cos x' --start 1 --steps 1", r#""end": [3.141592653589793]"#);
     solves("exact-search 'x - y' --start 0,0 --steps 1", r#""stop": "diverged""#);
     solves("momentum 2x^2 --start 1 --rate 1 --beta 0.5 --shrink 0.5 --steps 2", r#""path": [[1], [0], [-0.5]]"#);

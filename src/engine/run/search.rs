@@ -60,12 +60,12 @@ pub(super) fn exact<S: Real>(
         return if bend.value() > 0.0 { Ok((steepness / bend, Some(bend))) } else { Err(Stop::Diverged) };
     }
     let at = |rate: f64| S::of(Number::rounded(rate));
-    let brackets = if let Some(line) = f.line(x, g) {
-        valleys(&line)
-    } else {
+    // At a high enough degree the coefficients overflow, and the line is walked like any other.
+    let line = f.line(x, g).filter(|line| line.iter().all(|coefficient| coefficient.is_finite()));
+    let brackets = line.map(|line| valleys(&line)).filter(|valleys| !valleys.is_empty()).unwrap_or_else(|| {
         let size = x.iter().map(|entry| entry.value().abs()).fold(1.0, f64::max);
         Vec::from_iter(first_valley(size / steepness.value().sqrt(), |rate| f.falls((x, g), at(rate))))
-    };
+    });
     // The formula as it was written places a flat-bottomed minimum far better than its multiplied-out coefficients do.
     let bottoms: Vec<_> =
         brackets.into_iter().map(|bracket| bisect(bracket, |rate| f.falls((x, g), at(rate)))).collect();
