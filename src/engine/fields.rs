@@ -168,11 +168,12 @@ impl Fields {
             let message = format!("f has {} variables, and the limit is {VARIABLE_LIMIT}", variables.len());
             return Err(ProblemError::new(F.name, message));
         }
-        if expr.any(&|part: &Expr| matches!(part, Expr::Quotient(_)) && part.constant().is_some_and(|n| !n.is_finite()))
-        {
-            return Err(ProblemError::new(F.name, "f divides by zero"));
+        let f = Function::new(expr, variables)?;
+        let is_infinite = |part: &Expr| part.constant().is_some_and(|number| !number.is_finite());
+        if [f.expr()].into_iter().chain(f.gradient()).any(|formula| formula.any(&is_infinite)) {
+            return Err(ProblemError::new(F.name, "a part of f, or of its slope, has no finite value"));
         }
-        Ok(Function::new(expr, variables)?)
+        Ok(f)
     }
 }
 

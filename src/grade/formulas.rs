@@ -26,6 +26,10 @@ fn agree(key: Number, typed: Number) -> bool {
 }
 
 pub(super) fn same(form: &FormulaForm, precision: Precision, key: &Expr, typed: &Expr) -> bool {
+    // The key itself is right even where it is too wild to evaluate.
+    if format!("{typed:#}") == format!("{key:#}") {
+        return true;
+    }
     let names = &form.variables;
     let about = |centre: &[Number], formula: &Expr| {
         let shifted = |name: &Name| {
@@ -40,8 +44,8 @@ pub(super) fn same(form: &FormulaForm, precision: Precision, key: &Expr, typed: 
     if let Some(matches) = by_coefficient(&[]) {
         return matches || form.centre.as_ref().is_some_and(|centre| by_coefficient(centre) == Some(true));
     }
-    let (points, mut typed) = (test_points(form, key), Tape::new(std::slice::from_ref(typed), names).evaluator());
-    !points.is_empty() && points.iter().all(|(point, value)| agree(*value, typed.first(point)))
+    let (points, mut evaluator) = (test_points(form, key), Tape::new(std::slice::from_ref(typed), names).evaluator());
+    !points.is_empty() && points.iter().all(|(point, value)| agree(*value, evaluator.first(point)))
 }
 
 /// A coefficient with no short decimal, such as 1/6, may be given to the question's precision.
@@ -76,12 +80,14 @@ fn test_points(form: &FormulaForm, key: &Expr) -> Vec<(Vec<Number>, Number)> {
             let centre = centres[index / centres.len().pow(axis as u32 % 2) % centres.len()];
             Number::rounded(centre + spread * irregular(index, axis))
         };
-        let candidates = (0..TRIES_IN_A_PLACE * centres.len().pow(2)).filter_map(|index| {
-            let point: Vec<_> = (0..form.variables.len()).map(|axis| coordinate(index, axis)).collect();
-            let values: Vec<_> = evaluator.all(&point).collect();
-            let is_tame = values[defined..].iter().all(|exponent| exponent.value().abs() < TAME_EXPONENT);
-            (values[..defined].iter().all(|value| value.is_finite()) && (is_tame || !tame)).then(|| (point, values[0]))
-        });
+        let candidates =
+            (0..TRIES_IN_A_PLACE * centres.len().pow(form.variables.len().min(2) as u32)).filter_map(|index| {
+                let point: Vec<_> = (0..form.variables.len()).map(|axis| coordinate(index, axis)).collect();
+                let values: Vec<_> = evaluator.all(&point).collect();
+                let is_tame = values[defined..].iter().all(|exponent| exponent.value().abs() < TAME_EXPONENT);
+                (values[..defined].iter().all(|value| value.is_finite()) && (is_tame || !tame))
+                    .then(|| (point, values[0]))
+            });
         candidates.take(KEPT_IN_A_PLACE * centres.len()).collect::<Vec<_>>()
     };
     // A formula often changes its ways at one of its own numbers, as |x − 50| and √(x − 50) do.

@@ -128,7 +128,12 @@ impl Number {
         let (x, slack) = (self.value(), self.error());
         let y = f(x);
         let error = (f(x + slack) - y).abs().max((f(x - slack) - y).abs()).max(0.0);
-        if error < TRUSTED_ERROR { Self::cancelled(y, error) } else { Self::within(y, error) }
+        match error {
+            ..TRUSTED_ERROR => Self::cancelled(y, error),
+            // A bound as wide as the value says nothing, and would later pass the value off as zero.
+            _ if error >= y.abs() => Self::rounded(y),
+            _ => Self::within(y, error),
+        }
     }
 }
 

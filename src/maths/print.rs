@@ -136,7 +136,7 @@ impl Printer {
             Expr::Negative(inner) if matches!(**inner, Expr::Number(_)) => exponent.constant().and_then(Number::whole),
             _ => None,
         };
-        match (base, whole) {
+        match (base, whole.and_then(|power| i32::try_from(power).ok())) {
             (Expr::Call(function, inner), Some(power @ 2..)) if is_call(base) => {
                 (format!("{}{}({})", function.name(), superscript(power), self.print(inner).text), Grip::Power)
             }

@@ -405,6 +405,15 @@ fn a_slip_is_shown_in_the_row_where_it_was_made() {
 }
 
 #[test]
+fn what_fuzzing_found() {
+    let feedback = question("descent x^2 --start 1 --rate 0.1 --steps 1").mark("1,2\u{1b}").feedback;
+    assert!(feedback.contains("write 1.2") && !feedback.contains(char::is_control));
+    marks("gradient 'sin(1e308 x)'", Correct, &["1e308 cos(1e308 x)"]);
+    crate::command::solves("gradient x^999999999999", "");
+    assert!(crate::problems::pose("gradient '1e308 x^2'").is_err());
+}
+
+#[test]
 fn rows_are_followed_through() {
     let question = question("descent 'x^2 - 4x' --start 3 --rate 0.25 --steps 3");
     let verdicts =

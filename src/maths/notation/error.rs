@@ -93,7 +93,7 @@ impl fmt::Display for Fault {
             Self::DecimalComma(_) => write!(f, "decimals take a point, and a comma separates entries"),
             Self::UnknownWord { word, .. } => write!(f, "“{word}” is not a name or function known here"),
             Self::UnknownChoice { word, .. } => {
-                write!(f, "“{}” is not one of the choices", word.replace(char::is_control, ""))
+                write!(f, "“{word}” is not one of the choices")
             }
             Self::NumberAfterValue { .. } => write!(f, "an operator is missing before this number"),
             Self::Ambiguous { text, .. } => write!(f, "“{text}” can be read in two ways"),
@@ -110,9 +110,8 @@ impl fmt::Display for Fault {
 
 impl fmt::Display for NotationError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.fault.help() {
-            Some(help) => write!(f, "{}: {help}", self.fault),
-            None => self.fault.fmt(f),
-        }
+        let help = self.fault.help().map(|help| format!(": {help}")).unwrap_or_default();
+        // Both may quote what was typed.
+        f.write_str(&format!("{}{help}", self.fault).replace(char::is_control, ""))
     }
 }
