@@ -239,7 +239,7 @@ fn no_text_upsets_the_reader() {
         {
             let key = format!("{:#}", question.solution.answer().value);
             // At the edge of floating point, as in sin(10³⁰⁸), the last printed digit changes everything.
-            let is_at_the_edge = text.contains("1e308") || text.contains("170!");
+            let is_at_the_edge = ["1e308", "170!", "^999999999999"].iter().any(|huge| text.contains(huge));
             prop_assert!(question.mark(&key).verdict == Verdict::Correct || is_at_the_edge, "{}", key);
         }
         Ok(())
