@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Failure, Shell, Subcommand, examples, json_flag};
 use crate::lesson::{Checked, Diagnostic, Severity, Tally};
-use crate::view::standing::counted;
+use crate::maths::counted;
 use crate::view::{Line, Role, report_lines};
 
 pub(super) const CHECK: Subcommand = Subcommand { describe, run };

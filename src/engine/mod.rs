@@ -30,7 +30,7 @@ pub use error::{Posed, ProblemError, did_you_mean};
 pub use fact::Fact;
 pub use fields::{Fields, VARIABLE_LIMIT};
 pub use kinds::KINDS;
-pub use problem::{Kind, Problem, Task};
+pub use problem::{Kind, Problem, Task, skill_name};
 pub use sheet::{Manner, Sheet};
 pub use slip::Slip;
 pub use solution::{Cell, Column, Row, Solution, Table};

@@ -51,6 +51,11 @@ pub struct Problem {
     watcher: Option<Arc<dyn Watcher>>,
 }
 
+/// The name under which progress on a kind and an ask is saved.
+pub fn skill_name(kind: &str, ask: &str) -> String {
+    format!("{kind}/{ask}")
+}
+
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
         KINDS.iter().copied().find(|kind| kind.name == name)
@@ -121,7 +126,7 @@ impl Problem {
 
     /// What solving it practises.
     pub fn skill(&self) -> String {
-        format!("{}/{}", self.kind, self.ask)
+        skill_name(self.kind, self.ask)
     }
 
     pub fn slips(&self) -> Vec<Slip> {

@@ -2,6 +2,7 @@
 
 use num_traits::Zero;
 
+use crate::maths::counted;
 use crate::maths::{Number, Scalar};
 
 const USUAL_DIGITS: i32 = 3;
@@ -58,7 +59,7 @@ impl Precision {
 
     /// The rule in words, mentioning only what matters for these numbers.
     pub fn describe(self, numbers: &[Number]) -> String {
-        let decimals = |count: i32| format!("{count} decimal{}", if count == 1 { "" } else { "s" });
+        let decimals = |count: i32| counted(count as usize, "decimal");
         let digits = match self {
             Self::Places(0) => return "the nearest whole number".into(),
             Self::Places(places) => return decimals(places),

@@ -175,6 +175,11 @@ impl fmt::Display for Number {
     }
 }
 
+/// `1 skill`, `2 skills`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// Text with true minus signs.
 pub fn signed(value: impl fmt::Display) -> String {
     value.to_string().replace('-', "−")

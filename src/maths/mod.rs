@@ -20,7 +20,7 @@ mod tape;
 mod terms;
 
 pub use builtin::Builtin;
-pub use decimal::{equals, point_text, signed, tuple};
+pub use decimal::{counted, equals, point_text, signed, tuple};
 pub use derivative::{Rules, TooLarge};
 pub use expr::{Constant, Expr};
 pub use function::Function;

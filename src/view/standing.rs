@@ -3,6 +3,7 @@
 use jiff::{Timestamp, ZonedDateTime};
 
 use super::{Charset, Line, Role};
+use crate::maths::counted;
 use crate::study::{Progress, SkillStanding, Syllabus, days_until};
 
 /// From this mastery a skill is shown as firm.
@@ -40,11 +41,6 @@ pub fn dots(count: usize, current: Option<usize>, charset: Charset, dot: impl Fn
     (0..count).filter(|_| count <= MOST_DOTS).fold(Line::new(), |dots, at| {
         dots.then(if Some(at) == current { Role::Heading.line(charset.pick("◆", "@")) } else { dot(at) })
     })
-}
-
-/// `1 skill`, `2 skills`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// `now`, `in 20 minutes`, `tomorrow`, `in 3 days`.

@@ -10,6 +10,7 @@ use super::{Method, Outcome, Slot, Stop};
 use crate::engine::calculus::{applied, position};
 use crate::engine::figure::Mark;
 use crate::engine::{Form, Part, Posed, ProblemError, Sheet, Slip, Step, Value, Word};
+use crate::maths::counted;
 use crate::maths::{Number, point_text, tuple};
 
 const FATES: &[Word] = &[Word::Converges, Word::Cycles, Word::Diverges, Word::Undefined];
@@ -126,7 +127,7 @@ impl<'a> Ending<'a> {
 
     fn reason(&self) -> String {
         let (name, plan) = (self.name(), &self.run.plan);
-        let steps = format!("{} step{}", self.taken, if self.taken == 1 { "" } else { "s" });
+        let steps = counted(self.taken, "step");
         match self.outcome.trace.stop {
             Stop::Steps if plan.has_tolerance() => format!("It used all {steps} without meeting the tolerance."),
             Stop::Steps => String::new(),

@@ -72,6 +72,10 @@ impl Task for Run {
             return self.update_rule(sheet);
         }
         let outcome = self.subject.perform(&self.plan_for(sheet.manner.slip), sheet.manner)?;
+        if let Manner { slip: None, entries: [], rounding: None, rows: 0, .. } = sheet.manner {
+            // This is the right working, so it need not be run again to learn its length.
+            self.length.get_or_init(|| outcome.trace.steps());
+        }
         sheet.picture(|| self.subject.figure(&outcome.trace));
         if self.subject.is_hand_sized() {
             Wording::new(self).write_rows(sheet, &outcome)?;

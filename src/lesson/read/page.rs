@@ -6,6 +6,7 @@ use super::Reader;
 use super::table::{Node, Table, every, one_or_more};
 use crate::engine::did_you_mean;
 use crate::engine::kinds::FORMULA;
+use crate::engine::skill_name;
 use crate::lesson::keys::{self, Key, PICKS, PageKind};
 use crate::lesson::page::{Alternative, Ask, Content, Page, Poser, Right, Setting};
 use crate::lesson::report::Fault;
@@ -121,7 +122,7 @@ impl Reader {
             (Some(skill), _) => skill.clone(),
             (None, PageKind::Engine(kind)) => {
                 let usual = kind.asks().first().copied().unwrap_or_default();
-                format!("{}/{}", kind.name, word.as_ref().map_or(usual, |word| word.text.trim()).to_lowercase())
+                skill_name(kind.name, &word.as_ref().map_or(usual, |word| word.text.trim()).to_lowercase())
             }
             (None, _) => self.lesson_id.clone(),
         };

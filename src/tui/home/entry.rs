@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::{Home, is_new};
 use crate::lesson::{Lesson, Report};
+use crate::maths::counted;
 use crate::study::{Bookmark, LessonStanding};
 use crate::tui::Context;
 use crate::tui::work::inline;
-use crate::view::standing::{counted, percent, summary};
+use crate::view::standing::{percent, summary};
 use crate::view::{Line, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

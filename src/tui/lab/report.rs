@@ -5,6 +5,7 @@ use super::dial::method_name;
 use crate::engine::position;
 use crate::engine::run::{Method, Stop};
 use crate::engine::survey::FlatPoint;
+use crate::maths::counted;
 use crate::maths::{Function, Number, tuple};
 use crate::plot::{Palette, class_key};
 use crate::view::{Align, Charset, Line, Role, Table};
@@ -34,7 +35,7 @@ pub fn flat_point_text(f: &Function, point: &FlatPoint) -> String {
 }
 
 fn steps(count: usize) -> String {
-    format!("{count} step{}", if count == 1 { "" } else { "s" })
+    counted(count, "step")
 }
 
 /// The settings that tell a run from the others.

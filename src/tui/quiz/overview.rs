@@ -3,10 +3,10 @@
 use ratatui::Frame;
 use ratatui::layout::{Constraint::Fill, Constraint::Length, Layout, Rect};
 
+use crate::maths::counted;
 use crate::study::{Answer, Quiz};
 use crate::tui::work::{AnswerBox, gist};
 use crate::tui::{Key, Keys, Pick, PickList, Theme};
-use crate::view::standing::counted;
 use crate::view::{Charset, Line, Role};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

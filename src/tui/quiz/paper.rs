@@ -9,10 +9,11 @@ use ratatui::layout::Rect;
 use super::clock_face;
 use super::overview::{Choice, Overview};
 use super::results::Results;
+use crate::maths::counted;
 use crate::study::{Answer, Quiz, Syllabus, Terms};
 use crate::tui::work::{AnswerBox, Content, Stage, statement_lines};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, Screen, Scroll, TextField};
-use crate::view::standing::{counted, dots};
+use crate::view::standing::dots;
 use crate::view::{Line, Role};
 
 const TICK: Duration = Duration::from_millis(250);

@@ -8,9 +8,10 @@ use ratatui::layout::{Constraint::Length, Constraint::Max, Layout, Rect};
 
 use super::{QuizScreen, clock_face};
 use crate::lesson::Lesson;
+use crate::maths::counted;
 use crate::study::{Progress, Syllabus, Terms};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pick, PickList, Screen};
-use crate::view::standing::{counted, labelled_mastery};
+use crate::view::standing::labelled_mastery;
 use crate::view::{Line, Role};
 
 const COUNTS: [usize; 6] = [3, 5, 10, 15, 20, 30];

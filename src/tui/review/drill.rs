@@ -3,10 +3,11 @@
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
+use crate::maths::counted;
 use crate::study::{Card, Sitting, Source, Try};
 use crate::tui::work::{Work, Worksheet};
 use crate::tui::{Context, Flow, Header, Key, Keys, Pane, Screen, Scroll, TextField};
-use crate::view::standing::{counted, dots, labelled_mastery, percent};
+use crate::view::standing::{dots, labelled_mastery, percent};
 use crate::view::{Line, Role, Table};
 
 #[derive(Clone, Copy, Debug)]

@@ -10,8 +10,9 @@ use ratatui::layout::{Constraint::Length, Constraint::Max, Layout, Rect};
 
 use super::lesson::LessonScreen;
 use super::{Context, Flow, Header, Key, Keys, Pane, Screen, Scroll, TextField};
+use crate::maths::counted;
 use crate::study::{Sitting, Syllabus, Topic, read_exam};
-use crate::view::standing::{counted, exam_date, skill_rows, when};
+use crate::view::standing::{exam_date, skill_rows, when};
 use crate::view::{Line, Role};
 
 /// How many skills are offered when none is due.
