@@ -142,6 +142,7 @@ fn every_ask() {
     );
     answers("gradient 'sqrt(-1 - x^2)'", "−x/√(−1 − x²)");
     answers("taylor 'sin 1e308' --at 1 --order 2", "0.453396490501649");
+    answers("descent x^4 --start 1 --rate 0.1 --steps 1 --ask distance", "0.6");
     answers("taylor 'cos x' --at 0 --order 4", "1 − x²/2 + x⁴/24");
     answers("taylor 'sqrt x' --at 25 --order 1 --near 25.1 --ask estimate", "5.01");
 }
@@ -210,6 +211,7 @@ fn a_bad_problem_is_refused_with_its_cause() {
     refuses("solve descent x^2 --start 1 --rate 0.1 --steps 2.5", 1, "whole number");
     refuses("solve classify --matrix '[1 5; 0 1]'", 1, "symmetric");
     refuses("solve gradient 'x 9^9^9'", 1, "no finite value");
+    refuses(&format!("solve descent x^3 {run} --ask distance"), 1, "exactly one minimum");
     refuses("solve gradient '|x|' --at 0", 1, "no derivative");
     refuses("solve safe-rate 'x^2 - y^2'", 1, "no minimum");
     refuses("solve safe-rate 'x^2 + y'", 1, "no minimum");

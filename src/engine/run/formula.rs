@@ -11,7 +11,7 @@ use crate::engine::calculus::{self, DERIVATIVE_SLIPS};
 use crate::engine::field::Field;
 use crate::engine::figure::Figure;
 use crate::engine::survey::survey;
-use crate::engine::{Cell, Class, Fields, Manner, Part, Posed, Sheet, Slip, Step, Task, Word};
+use crate::engine::{Cell, Fields, Manner, Part, Posed, Sheet, Slip, Step, Task, Word};
 use crate::maths::{Function, Name, Number, Rules, TooLarge, tuple};
 
 pub(in crate::engine) fn pose(method: Method, fields: &Fields) -> Posed<Arc<dyn Task>> {
@@ -79,14 +79,8 @@ impl Subject for Formula {
 
     fn minima(&self) -> &[Vec<Number>] {
         self.minima.get_or_init(|| {
-            let mut points = survey(&self.f, None).map(|survey| survey.points).unwrap_or_default();
-            let wanted = if points.iter().any(|point| point.class == Class::Minimum) {
-                Class::Minimum
-            } else {
-                Class::Inconclusive
-            };
-            points.retain(|point| point.class == wanted);
-            points.into_iter().map(|point| point.at).collect()
+            let points = survey(&self.f, None).map(|survey| survey.points).unwrap_or_default();
+            points.into_iter().filter(|point| point.is_minimum_of(&self.f)).map(|point| point.at).collect()
         })
     }
 
