@@ -14,3 +14,7 @@ pub mod plot;
 pub mod study;
 pub mod tui;
 pub mod view;
+
+/// Formulas are trees of small allocations, which the system's allocators are slow at.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -65,7 +65,12 @@ pub(super) fn kind_commands(verb: &str, ending: impl Fn(&Kind) -> String) -> imp
             _ => format!(" --{name} {}", quoted(text)),
         });
         let example = format!("downhill {verb} {}{}{}", kind.name, words.collect::<String>(), ending(kind));
-        Command::new(kind.name).about(kind.about).args(kind.fields().map(argument)).after_help(examples(&[example]))
+        // Only the kind that is chosen needs its flags.
+        let flags = |command: Command| {
+            let fields = Kind::named(command.get_name()).into_iter().flat_map(Kind::fields);
+            command.args(fields.map(argument))
+        };
+        Command::new(kind.name).about(kind.about).defer(flags).after_help(examples(&[example]))
     })
 }
 

@@ -117,6 +117,7 @@ pub fn gradient(sheet: &mut Sheet, f: &Function, part: Part) -> ProblemResult<Ve
         step = step
             .rule(general)
             .because(Text::EMPTY)
+            .by_hand(ByHand::Derivative { of: vec![f.expr().clone()], by: f.variables().to_vec() })
             .advice("Differentiate it as it is written, and then put the numbers in.");
     } else if f.form().is_some() {
         let (form, value) = (Form::Formulas(FormulaForm::like(f, (1, 1))), Value::formulas(&[f.expr().clone()]));

@@ -27,8 +27,7 @@ impl Fields {
         let name = self.label(&F).filter(|name| !variables.contains(name) && !expr.uses(name) && name.stem() != "H");
         let f =
             Function::new(expr, variables)?.named(name.unwrap_or_else(|| Name::new("f"))).with_form(form.map(Arc::new));
-        let is_infinite = |part: &Expr| part.constant().is_some_and(|number| !number.is_finite());
-        if [f.expr()].into_iter().chain(f.gradient()).any(|formula| formula.any(&is_infinite)) {
+        if [f.expr()].into_iter().chain(f.gradient()).any(Expr::has_undefined_part) {
             return Err(ProblemError::new(F.name, "a part of f, or of its slope, has no finite value"));
         }
         match f.letters().first().filter(|_| !self.takes_letters) {

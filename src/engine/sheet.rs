@@ -20,7 +20,7 @@ pub struct Approach<'a> {
     pub rows: usize,
     /// Only the steps are wanted.
     pub without_figure: bool,
-    /// Who is told how a long fit is going.
+    /// Who is told how a long run is going.
     pub watcher: Option<&'a dyn Watcher>,
 }
 
@@ -156,8 +156,8 @@ impl<'a> Sheet<'a> {
                 whole,
                 marks: Vec::new(),
                 reach: Vec::new(),
-                telling_until: 0,
-                readable_until: 0,
+                shape_hidden_until: 0,
+                scale_hidden_until: 0,
             });
         }
     }
@@ -165,7 +165,7 @@ impl<'a> Sheet<'a> {
     /// A step written so far could be read off the axes, so an exercise leaves them bare until they are known.
     pub fn withhold_scale(&mut self) {
         let known = self.steps.len();
-        self.storyboard.iter_mut().for_each(|storyboard| storyboard.readable_until = known);
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.scale_hidden_until = known);
     }
 
     /// Makes the picture a close-up of this point.
@@ -176,7 +176,7 @@ impl<'a> Sheet<'a> {
     /// The picture would give away a step written so far, so an exercise holds it back until they are known.
     pub fn withhold_picture(&mut self) {
         let known = self.steps.len();
-        self.storyboard.iter_mut().for_each(|storyboard| storyboard.telling_until = known);
+        self.storyboard.iter_mut().for_each(|storyboard| storyboard.shape_hidden_until = known);
     }
 
     /// Draws a mark that shows once the steps written so far are known.

@@ -127,7 +127,8 @@ impl Fork {
     /// What they found: `x₁ = 3.5`.
     pub fn found(&self) -> Text {
         let step = self.slipped.result();
-        text!("{}{}{}", step.label, step.link(), step.value)
+        // A slip's rule may number its lines otherwise.
+        text!("{}{}{}", self.right.result().label, step.link(), step.value)
     }
 
     /// The right line, short of its value: `x₁ = 3 − 0.25·2`.

@@ -81,9 +81,9 @@ pub(super) struct Storyboard {
     /// From so many known steps, so many points of the path.
     pub reach: Vec<(usize, usize)>,
     /// Until so many steps are known, the very shape of f would give one away.
-    pub telling_until: usize,
+    pub shape_hidden_until: usize,
     /// Until so many steps are known, one could be read off the axes.
-    pub readable_until: usize,
+    pub scale_hidden_until: usize,
 }
 
 impl Cell {
@@ -132,8 +132,8 @@ impl Solution {
     pub fn figure(&self, known: usize) -> Option<Figure> {
         let storyboard = self.storyboard.as_ref()?;
         let is_past = |until: usize| known >= until.min(self.steps.len());
-        let figure = Figure { has_scale: is_past(storyboard.readable_until), ..storyboard.at(known) };
-        is_past(storyboard.telling_until).then(|| Figure { keep_in_view: framing(&figure), ..figure })
+        let figure = Figure { has_scale: is_past(storyboard.scale_hidden_until), ..storyboard.at(known) };
+        is_past(storyboard.shape_hidden_until).then(|| Figure { keep_in_view: framing(&figure), ..figure })
     }
 
     /// The picture that goes with the first `known` steps of a worked example, in the frame of the whole.

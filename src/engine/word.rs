@@ -141,6 +141,9 @@ impl Word {
 
     /// Which of `among` the text says.
     pub fn read(text: &str, among: &[Self]) -> Option<Self> {
+        if !text.contains(char::is_alphabetic) && text.contains(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
         let said = essence(text);
         let is_said = |word: &Self| {
             let others = word.get_detailed_message().unwrap_or_default().split(", ");

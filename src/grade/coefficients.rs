@@ -5,12 +5,15 @@ use std::cell::RefCell;
 use nalgebra::{DMatrix, DVector};
 use num_traits::Zero;
 
+use crate::engine::position;
 use crate::maths::{Expr, Name, Number, Tape};
 
 const MOST_NUMBERS: usize = 12;
 const STEPS: usize = 8;
 /// A formula that is further off than this, at most points, is not just rounded.
 const FARTHEST: f64 = 0.5;
+/// A smaller error than this may be only that of the arithmetic.
+const SETTLED: f64 = 1e-6;
 
 pub(super) struct Refined {
     pub formula: Expr,
@@ -36,11 +39,14 @@ pub(super) fn refine(
     let unit = |number: &Number| 10_f64.powi(-number.places().unwrap_or(0).max(2));
     let units = DVector::from_iterator(numbers.len(), numbers.iter().map(unit));
     let mut values = DVector::from_iterator(numbers.len(), numbers.iter().map(|number| number.value()));
+    let floats = |(point, key): &(Vec<Number>, Number)| (position(point), key.value());
+    let (points, mut inputs): (Vec<_>, _) = (points.iter().map(floats).collect(), vec![0.0; names.len() + slots.len()]);
     let mut errors = |values: &DVector<f64>| {
-        let error = |(point, key): &(Vec<Number>, Number)| {
-            let inputs: Vec<_> = point.iter().map(|x| x.value()).chain(values.iter().copied()).collect();
+        inputs[names.len()..].copy_from_slice(values.as_slice());
+        let error = |(point, key): &(Vec<f64>, f64)| {
+            inputs[..names.len()].copy_from_slice(point);
             // A rounded exponent is undefined at a negative base, so such a point says nothing yet.
-            Some(evaluator.first(&inputs) / key.value() - 1.0).filter(|error| error.is_finite()).unwrap_or(0.0)
+            Some(evaluator.first(&inputs) / key - 1.0).filter(|error| error.is_finite()).unwrap_or(0.0)
         };
         DVector::from_iterator(points.len(), points.iter().map(error))
     };
@@ -57,7 +63,17 @@ pub(super) fn refine(
         };
         let jacobian = DMatrix::from_columns(&(0..values.len()).map(&mut slope).collect::<Vec<_>>());
         let negligible = 1e-8 * jacobian.iter().all(|entry| entry.is_finite()).then(|| jacobian.amax())?;
-        values -= jacobian.try_svd(true, true, f64::EPSILON, 200)?.solve(&here, negligible).ok()?.component_mul(&units);
+        let step = jacobian.clone().try_svd(true, true, f64::EPSILON, 200)?.solve(&here, negligible).ok()?;
+        // Where moving the numbers leaves most of the error, the formula has another shape.
+        if here.amax() > SETTLED && (&here - jacobian * &step).norm() > 0.9 * here.norm() {
+            return None;
+        }
+        let step = step.component_mul(&units);
+        values -= &step;
+        // The next step would be of about the square of this one's size.
+        if step.iter().zip(&values).all(|(step, value)| step.abs() < 1e-8 * value.abs()) {
+            break;
+        }
     }
     let found: Vec<_> = values.iter().map(|value| Number::within(*value, 2e-13 * value.abs()).tidy()).collect();
     let formula = template.substitute(&|name| Some(found[slots.iter().position(|slot| slot == name)?].into()));
@@ -66,7 +82,7 @@ pub(super) fn refine(
 
 /// No typed formula has such a name.
 fn slot(index: usize) -> Name {
-    Name::new(&format!("#{index}"))
+    Name::indexed("#", Some(index as u32))
 }
 
 /// The formula with a name in the place of each number that may move, and those numbers.

@@ -102,7 +102,7 @@ fn of_listed(suspects: &[Suspect], rival: &[Slip], certainty: Certainty, is_own:
         (Certainty::Likely, true) => (fork.slip.explain)(fork),
         (Certainty::Likely, false) => text!("That comes from {}.", fork.slip.title),
         (Certainty::Possible, true) => {
-            text!("Did you reach that by {}? If so: {}", fork.slip.title, (fork.slip.explain)(fork))
+            text!("Did you reach that by {}? If so, {}", fork.slip.title, (fork.slip.explain)(fork).into_clause())
         }
         (Certainty::Possible, false) => text!("Did you reach that by {}?", fork.slip.title),
     };
@@ -115,7 +115,7 @@ fn of_listed(suspects: &[Suspect], rival: &[Slip], certainty: Certainty, is_own:
     let other_way =
         conventions.first().filter(|_| is_own).map(|other| text!(" {}", (other.fork.slip.explain)(&other.fork)));
     let convention = conventions.first().map_or(fork.slip, |other| other.fork.slip);
-    text!("{}{}{}{}", explanation, also, other_way, is_own.then(|| how_to_switch(convention)).flatten())
+    text!("{}{}{}{}", explanation, other_way, is_own.then(|| how_to_switch(convention)).flatten(), also)
 }
 
 fn how_to_switch(slip: Slip) -> Option<Text> {

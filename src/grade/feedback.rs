@@ -52,7 +52,6 @@ pub(super) const CARRIED: &str = "Right, going on from your own earlier number. 
 
 /// What is known about an answer that no slip explains. It guesses nothing.
 pub(super) fn unexplained(typed: Typed, step: &Step) -> Text {
-    let misses = typed.misses(&step.value);
     match (&step.value, typed.value, typed.form) {
         (Value::Selection(key), Value::Selection(chosen), Form::Selection { options, .. }) => {
             match chosen.difference(key).next() {
@@ -91,6 +90,7 @@ pub(super) fn unexplained(typed: Typed, step: &Step) -> Text {
         }
         (_, Value::Word(_), _) | (Value::Word(_), ..) => Text::join([text!("Not that."), step.advice.clone()], " "),
         _ => {
+            let misses = typed.misses(&step.value);
             let by_terms = match (&step.value, typed.value, misses.first()) {
                 (Value::Formulas(key), Value::Formulas(own), Some(first)) if key.shape() == own.shape() => {
                     let said = terms::compared(&key[*first], &own[*first]);
@@ -111,7 +111,7 @@ pub(super) fn unexplained(typed: Typed, step: &Step) -> Text {
 }
 
 /// Something to hold the last line against.
-fn way_back(step: &Step) -> Text {
+pub fn way_back(step: &Step) -> Text {
     match (step.formula(), &step.recall, &step.advice) {
         (formula, ..) if !formula.is_empty() => text!("Compare your last line with {}.", step.lead(&formula)),
         (_, recall, _) if !recall.is_empty() => text!("Did you have {}?", recall),
@@ -127,8 +127,8 @@ pub(super) fn entries_at_fault(typed: Typed, step: &Step) -> Option<Text> {
         Value::Formulas(key) => key.shape(),
         _ => return None,
     };
-    let misses = typed.misses(&step.value);
-    let is_telling = rows * columns > 1 && (misses.len() < rows * columns || matches!(typed.form, Form::Unordered(_)));
+    let misses = if rows * columns > 1 { typed.misses(&step.value) } else { Vec::new() };
+    let is_telling = misses.len() < rows * columns || matches!(typed.form, Form::Unordered(_));
     (is_telling && !misses.is_empty()).then(|| entries_off(typed.form, (rows, columns), &misses).into())
 }
 
@@ -140,7 +140,10 @@ fn entries_off(form: &Form, (rows, columns): (usize, usize), misses: &[usize]) -
         _ => format!("entry {}", index + 1),
     };
     match (misses, form) {
-        (_, Form::Unordered(_)) => "Not all of those are right. Their sum should be the sum of the diagonal.".into(),
+        (_, Form::Unordered(_)) => {
+            "Not all of those are right. They should add up to the diagonal's sum, and multiply to the determinant."
+                .into()
+        }
         _ if misses.len() > NAMED_ENTRIES => {
             format!("{} of the {} entries are off. Start with {}.", misses.len(), rows * columns, name(&misses[0]))
         }

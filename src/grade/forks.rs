@@ -8,9 +8,23 @@ use crate::engine::{Approach, Fork, Slip, Solution, Step, StepId, Value, replay}
 impl Question {
     /// The solution that each version of each slip gives, going on from the learner's entries.
     pub(super) fn slipped<'a>(&'a self, working: &'a Entries) -> impl Iterator<Item = (Slip, Solution)> {
-        self.problem.slips().into_iter().filter(|slip| self.is_own || !slip.is_only_on_own).filter_map(|slip| {
-            Some((slip, self.problem.work(Approach { slip: Some(slip), ..self.approach(working) }).ok()?))
-        })
+        let slips = self.problem.slips().into_iter().filter(|slip| self.is_own || !slip.is_only_on_own);
+        slips.filter_map(|slip| self.with_slip(slip, working))
+    }
+
+    fn with_slip(&self, slip: Slip, working: &Entries) -> Option<(Slip, Solution)> {
+        Some((slip, self.problem.work(Approach { slip: Some(slip), ..self.approach(working) }).ok()?))
+    }
+
+    /// The same, each with its place among them. Those whose answers are known to have no `fit` are not worked again.
+    fn candidates(&self, id: StepId, working: &Entries, fit: impl Fn(&Value) -> f64) -> Vec<(usize, (Slip, Solution))> {
+        match &self.slipped_answers {
+            Some(answers) if id == self.solution.answer().id && working.last_step().is_none() => {
+                let fitting = answers.iter().enumerate().filter(|(_, (_, value))| fit(value) > 0.0);
+                fitting.filter_map(|(rank, (slip, _))| Some((rank, self.with_slip(*slip, working)?))).collect()
+            }
+            _ => self.slipped(working).enumerate().collect(),
+        }
     }
 
     /// Each slip that changes this step to a value with some `fit` to the answer. If any fit exactly, only those.
@@ -24,7 +38,7 @@ impl Question {
         let Some(key) = self.counterpart(right, id) else { return Vec::new() };
         let is_right = |value: &Value| Typed { form: &key.form, value, precision: self.precision }.matches(&key.value);
         let mut forks: Vec<Suspect> = Vec::new();
-        for (rank, (slip, solution)) in self.slipped(working).enumerate() {
+        for (rank, (slip, solution)) in self.candidates(id, working, &fit) {
             let Some(result) = self.counterpart(&solution, id) else { continue };
             let fit = fit(&result.value);
             let is_known = forks.iter().any(|suspect| suspect.fork.slip == slip && suspect.fit >= fit);

@@ -28,6 +28,8 @@ struct Case<'a> {
     /// The right working as it goes on from the learner's entries, and this step in it.
     followed: &'a Solution,
     own: &'a Step,
+    /// Whether the answer is that step's.
+    follows: bool,
     rounded: Vec<RoundedKey>,
     /// For a list of points.
     tally: Option<Tally<'a>>,
@@ -52,7 +54,8 @@ impl Question {
         let own = followed.step(step.id).or_else(|| self.counterpart(followed, step.id)).unwrap_or(step);
         let (written, rounded) = (Written(text), self.rounded_keys(step, self.precision));
         let tally = Tally::of(typed, &own.value, written);
-        let case = Case { question: self, working, typed, written, step, followed, own, rounded, tally };
+        let follows = own.value != step.value && typed.matches(&own.value);
+        let case = Case { question: self, working, typed, written, step, followed, own, follows, rounded, tally };
         let excused = case.right().or_else(|| case.partly_right()).or_else(|| case.trivially_right());
         excused.map_or_else(|| case.wrong(searches), |judgement| (judgement, Certainty::Likely))
     }
@@ -61,7 +64,7 @@ impl Question {
 impl Case<'_> {
     /// It is what comes of rounding along the way, or of the learner's own earlier entries.
     fn right(&self) -> Option<Judgement> {
-        let follows = self.typed.matches(&self.own.value);
+        let follows = self.follows;
         let is_rounded_well = self.rounded.iter().any(|key| key.is_precise && self.typed.matches(&key.value));
         if is_rounded_well || follows && !self.working.has_strayed() {
             return Some(plain(Verdict::Correct, feedback::CORRECT));
@@ -79,7 +82,7 @@ impl Case<'_> {
             return Some(plain(Verdict::Partial, solutions::SOME_MISSING));
         }
         let is_rough = |key: &Step| typed.is_rough(&key.value, written);
-        if is_rough(self.step) || !self.own.trivial && is_rough(self.own) {
+        if is_rough(self.step) || !self.own.trivial && self.own.value != self.step.value && is_rough(self.own) {
             return Some(self.too_short());
         }
         if self.rounded.iter().any(|key| typed.is_rounding(&key.value, written)) {
@@ -89,7 +92,7 @@ impl Case<'_> {
     }
 
     fn trivially_right(&self) -> Option<Judgement> {
-        self.typed.matches(&self.own.value).then(|| plain(Verdict::Wrong, feedback::TRIVIAL))
+        self.follows.then(|| plain(Verdict::Wrong, feedback::TRIVIAL))
     }
 
     fn wrong(&self, searches: bool) -> (Judgement, Certainty) {
@@ -99,7 +102,7 @@ impl Case<'_> {
         let is_cut_short = |key: &Step| typed.is_too_short(&key.value, written);
         if !suspects.iter().any(Suspect::is_exact)
             && self.tally.is_none()
-            && [self.own, self.step].into_iter().any(is_cut_short)
+            && (is_cut_short(self.step) || self.own.value != self.step.value && is_cut_short(self.own))
         {
             return (self.too_short(), Certainty::Likely);
         }
@@ -138,10 +141,18 @@ impl Case<'_> {
                 _ => 0.0,
             }
         };
-        let forks = question.forks(step.id, working, self.followed, fit);
-        if forks.is_empty() && working.last_step().is_some() && !working.has_strayed() {
+        let mut forks = question.forks(step.id, working, self.followed, fit);
+        if working.last_step().is_none() || working.has_strayed() {
+            return forks;
+        }
+        if forks.is_empty() {
             // A right gradient may be typed and then not used, as when y is updated from the new x.
             return question.forks(step.id, &Entries::default(), &question.solution, fit);
+        }
+        // Someone whose earlier rows went our way has slipped, if that explains it as well as another course's way does.
+        let has_rows = working.steps().iter().any(|step| step.is_point());
+        if has_rows && forks.iter().any(|suspect| !suspect.fork.slip.is_convention()) {
+            forks.retain(|suspect| !suspect.fork.slip.is_convention());
         }
         forks
     }

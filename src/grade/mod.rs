@@ -26,6 +26,7 @@ mod terms;
 mod verdict;
 mod wrong;
 
+pub use feedback::way_back;
 pub use options::Pick;
 pub use precision::Precision;
 pub use question::{Entries, Mark, Question};

@@ -169,7 +169,9 @@ fn class_if_critical(f: &Function, precision: Precision, typed: &[Number]) -> Op
     };
     let point: Vec<_> = if is_flat(typed) { typed.to_vec() } else { polished()? };
     let is_typed = point.iter().zip(typed).all(|(found, typed)| precision.accepts(*found + Number::ZERO, *typed));
-    (is_typed && is_flat(&point)).then_some(())?;
+    if !(is_typed && is_flat(&point)) {
+        return None;
+    }
     Some(
         matrix::eigenvalues(&f.hessian_at(&point).ok()?)
             .map_or(Class::Inconclusive, |values| Class::of(&values))

@@ -1,5 +1,7 @@
 //! A problem ready to be answered: its key, its precision, and what each slip would give.
 
+use std::sync::Arc;
+
 use super::claims::without_claims;
 use super::compare::Typed;
 use super::rounding::Written;
@@ -20,6 +22,8 @@ pub struct Question {
     pub wrong: Vec<super::WrongAnswer>,
     /// Whether the learner posed it, and so can change it.
     pub(super) is_own: bool,
+    /// The answer that each version of each slip gives. Only a set question keeps them.
+    pub(super) slipped_answers: Option<Arc<[(Slip, Value)]>>,
     /// How many rows of a long run are worded.
     rows: usize,
 }
@@ -95,7 +99,7 @@ impl Question {
                 (question.precision, question.slips) = (precision, told_apart);
             }
         }
-        Ok(question)
+        Ok(Self { slipped_answers: Some(slips.into()), ..question })
     }
 
     /// The learner's own problem, for which the usual digits suffice, since nobody has asked them for more.
@@ -103,7 +107,16 @@ impl Question {
     pub fn own(problem: Problem, rows: usize) -> ProblemResult<Self> {
         let solution = problem.work(Approach { rows, ..Approach::default() })?;
         let precision = Precision::choices(problem.places)[0];
-        Ok(Self { problem, solution, precision, slips: Vec::new(), wrong: Vec::new(), is_own: true, rows })
+        Ok(Self {
+            problem,
+            solution,
+            precision,
+            slips: Vec::new(),
+            wrong: Vec::new(),
+            is_own: true,
+            slipped_answers: None,
+            rows,
+        })
     }
 
     /// The slips whose answers are not the key, even roughly.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use pulldown_cmark::{Event, Parser};
 
 use super::latex::{self, MARKDOWN};
-use super::prose::{Prose, plain};
+use super::prose::{Prose, words};
 use super::refusal::Refusal;
 use super::report::{Fault, Report};
 use super::standard::{self, Merits, Standard, sound};
@@ -59,7 +59,7 @@ impl Page {
         let asks = self.template.problem().into_iter().flat_map(|problem| &problem.asks);
         let texts = self.template.text.iter().chain(asks.filter_map(|ask| ask.prompt.as_ref()));
         let texts = texts.chain(self.template.parts().iter().map(|part| &part.prompt));
-        texts.map(|prose| plain(&prose.unfilled())).collect::<Vec<_>>().join(" ")
+        texts.map(|prose| words(&prose.unfilled())).collect::<Vec<_>>().join(" ")
     }
 
     /// The formulas that its text sets on lines of their own, unless they depend on drawn numbers.

@@ -8,9 +8,9 @@ use crate::engine::Value;
 use crate::engine::field::F;
 use crate::engine::figure::{Figure, Mark, Scene, frame_of};
 use crate::engine::fit::{self, BATCH, Experiment, SCALE};
+use crate::engine::landscape::landscape;
 use crate::engine::run::plan::{START, STEPS, USUAL_STEPS};
 use crate::engine::run::{Method, Plan, Trace};
-use crate::engine::survey::survey;
 use crate::engine::{Fields, ProblemError, ProblemResult, position};
 use crate::maths::{Function, Number, point_text, subscript};
 
@@ -128,13 +128,13 @@ fn backdrop(fields: &Fields, marks_start: bool) -> ProblemResult<Figure> {
 
 /// The global minimum, where it is proved to be one.
 fn least_value(f: &Function) -> Option<f64> {
-    survey(f, None).ok()?.global_minimum().map(Number::value)
+    landscape(f, None).ok()?.global_minimum().map(Number::value)
 }
 
 /// Lettered from the left. No class is shown, since a question may ask for it.
 fn flat_points(f: &Function, region: Option<&[[Number; 2]]>) -> ProblemResult<Vec<Mark>> {
-    let survey = survey(f, region).map_err(|error| ProblemError::new(CRITICAL.name, error))?;
-    let (points, least) = (&survey.points, survey.known_lowest().map(|lowest| lowest.value));
+    let landscape = landscape(f, region).map_err(|error| ProblemError::new(CRITICAL.name, error))?;
+    let (points, least) = (&landscape.points, landscape.known_lowest().map(|lowest| lowest.value));
     let letters = ('A'..='Z').map(String::from).chain(std::iter::repeat(String::new()));
     let marks = points.iter().zip(letters).map(|(point, label)| Mark::Critical {
         at: position(&point.at),

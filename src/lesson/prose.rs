@@ -4,7 +4,7 @@ mod fitting;
 mod holes;
 mod pasted;
 
-use pulldown_cmark::{Event, Parser};
+use pulldown_cmark::{Event, Parser, TagEnd};
 
 pub use holes::Holes;
 
@@ -135,19 +135,25 @@ fn fault(span: Span, error: LatexError) -> Fault {
     Fault { help: error.help, ..Fault::new(span, error.message) }
 }
 
-/// Markdown as one line of plain text, with its maths in Unicode.
+/// A line of Markdown as plain text, with its maths in Unicode.
 pub fn plain(markdown: &str) -> String {
     // With a word in front, an option such as "1. " or "> 0" starts no list or quote.
-    let line = format!(". {}", markdown.split_whitespace().collect::<Vec<_>>().join(" "));
+    let text = words(&format!(". {}", markdown.split_whitespace().collect::<Vec<_>>().join(" ")));
+    text.strip_prefix('.').unwrap_or(&text).trim().into()
+}
+
+/// The same for a whole text, whose paragraphs, lists and tables run on.
+pub fn words(markdown: &str) -> String {
     let piece = |event| match event {
         Event::InlineMath(maths) | Event::DisplayMath(maths) => {
             latex::to_unicode(&maths).unwrap_or_else(|_| maths.to_string())
         }
         Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => text.to_string(),
-        _ => String::new(),
+        Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) | Event::Start(_) => String::new(),
+        _ => " ".into(),
     };
-    let text: String = Parser::new_ext(&line, MARKDOWN).map(piece).collect();
-    text.strip_prefix('.').unwrap_or(&text).trim().replace(char::is_control, "")
+    let text: String = Parser::new_ext(markdown, MARKDOWN).map(piece).collect();
+    text.replace('\n', " ").replace(char::is_control, "")
 }
 
 /// Plain text as Markdown.

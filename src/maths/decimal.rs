@@ -27,9 +27,11 @@ impl Decimal {
 
     fn exactly(number: Number) -> Option<Self> {
         let ratio = number.exact()?;
-        let (top, bottom) = (u128::from(ratio.numer().unsigned_abs()), *ratio.denom() as u128);
-        let places = (0..=38).find(|places| 10_u128.pow(*places) % bottom == 0)?;
-        let digits = top.checked_mul(10_u128.pow(places) / bottom)?;
+        let (top, bottom) = (u128::from(ratio.numer().unsigned_abs()), ratio.denom().unsigned_abs());
+        let (twos, odd) = (bottom.trailing_zeros(), bottom >> bottom.trailing_zeros());
+        let fives = Some(odd.ilog(5)).filter(|fives| 5_u64.pow(*fives) == odd)?;
+        let places = Some(twos.max(fives)).filter(|places| *places <= 38)?;
+        let digits = top.checked_mul(2_u128.pow(places - twos) * 5_u128.pow(places - fives))?;
         Some(Self::new(&digits.to_string(), -(places as i32)))
     }
 
@@ -135,7 +137,14 @@ impl Number {
 
     /// The power of ten of the first digit; 0 for zero.
     pub fn magnitude(self) -> i32 {
-        if self.value().is_normal() { Decimal::rounded(self.value(), FULL_FIGURES).magnitude() } else { 0 }
+        match self.value().abs() {
+            size if !size.is_normal() => 0,
+            // Only its digits can tell which side of a power of ten it is on, when it is this near one.
+            size if (size.log10() - size.log10().round()).abs() < 1e-9 => {
+                Decimal::rounded(size, FULL_FIGURES).magnitude()
+            }
+            size => size.log10().floor() as i32,
+        }
     }
 
     /// Rounds as people do, a half away from zero.

@@ -49,11 +49,11 @@ impl Expr {
         Self::joined(factors.into_iter().collect(), Self::Product, 1)
     }
 
-    fn joined(parts: Vec<Self>, join: fn(Arc<[Self]>) -> Self, if_empty: i32) -> Self {
-        match parts.as_slice() {
+    fn joined(parts: Arc<[Self]>, join: fn(Arc<[Self]>) -> Self, if_empty: i32) -> Self {
+        match &*parts {
             [] => if_empty.into(),
             [only] => only.clone(),
-            _ => join(parts.into()),
+            _ => join(parts),
         }
     }
 
@@ -158,6 +158,11 @@ impl Expr {
     /// The value at one point. A name that is not listed makes it undefined.
     pub fn at(&self, names: &[Name], numbers: &[Number]) -> Number {
         Tape::new(slice::from_ref(self), names).evaluator().first(numbers)
+    }
+
+    /// Whether some part of it overflows or divides by zero, whatever its variables are.
+    pub fn has_undefined_part(&self) -> bool {
+        self.any(&|part| part.constant().is_some_and(|number| !number.is_finite()))
     }
 
     /// The value, if the formula has no variables.

@@ -84,7 +84,9 @@ fn pivots(matrix: &DMatrix<Number>) -> Vec<Number> {
 /// The eigenvalues of a symmetric matrix, ascending, or `None` if an entry is not finite.
 /// Their signs are decided exactly, so a zero is 0 and a tiny eigenvalue keeps its side.
 pub fn eigenvalues(matrix: &DMatrix<Number>) -> Option<Vec<Number>> {
-    matrix.iter().all(|entry| entry.is_finite()).then_some(())?;
+    if !matrix.iter().all(|entry| entry.is_finite()) {
+        return None;
+    }
     if is_diagonal(matrix) {
         let mut diagonal: Vec<_> = matrix.diagonal().iter().copied().collect();
         diagonal.sort();

@@ -1,21 +1,23 @@
 //! Names of variables, and the small digits that go above and below the line.
 
 use std::fmt;
-use std::sync::Arc;
+
+use ecow::EcoString;
 
 use super::{Script, greek};
 
 /// The Greek letters that a formula may spell out. The names of the rest, such as xi and nu, could be products.
 pub(super) fn spelt_greek() -> impl Iterator<Item = (&'static str, &'static str)> {
     greek().filter(|(name, _)| {
-        !name.starts_with(char::is_uppercase) && !["zeta", "iota", "nu", "xi", "pi", "upsilon", "chi"].contains(name)
+        name.as_bytes()[0].is_ascii_lowercase()
+            && !matches!(*name, "zeta" | "iota" | "nu" | "xi" | "pi" | "upsilon" | "chi")
     })
 }
 
 /// A variable. `x1`, `x_1` and `x₁` are one name, as are `theta` and `θ`. Names sort naturally: x₂ before x₁₀.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Name {
-    stem: Arc<str>,
+    stem: EcoString,
     index: Option<u32>,
 }
 

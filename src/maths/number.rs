@@ -42,7 +42,15 @@ impl Number {
 
     pub fn fraction(top: i128, bottom: i128) -> Self {
         if bottom != 0 {
-            let (top, bottom) = if bottom == 1 { (top, 1) } else { Ratio::new(top, bottom).into_raw() };
+            let (top, bottom) = match (i64::try_from(top.unsigned_abs()), i64::try_from(bottom.unsigned_abs())) {
+                (_, Ok(1)) => (top * bottom, 1),
+                // Dividing 128-bit integers is slow.
+                (Ok(_), Ok(_)) => {
+                    let (top, bottom) = Ratio::new(top as i64, bottom as i64).into_raw();
+                    (top.into(), bottom.into())
+                }
+                _ => Ratio::new(top, bottom).into_raw(),
+            };
             if top.abs() < EXACT_LIMIT && bottom < EXACT_LIMIT {
                 return Self::Exact(Ratio::new_raw(top as i64, bottom as i64));
             }
@@ -264,7 +272,10 @@ impl PartialOrd for Number {
 
 impl PartialEq for Number {
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        match (self, other) {
+            (Self::Exact(a), Self::Exact(b)) => a.into_raw() == b.into_raw(),
+            _ => self.cmp(other).is_eq(),
+        }
     }
 }
 

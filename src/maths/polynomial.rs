@@ -65,7 +65,9 @@ impl<C: Coefficient> Polynomial<C> {
     }
 
     pub fn pow(&self, exponent: u32, variables: usize) -> Option<Self> {
-        (exponent <= DEGREE_LIMIT).then_some(())?;
+        if exponent > DEGREE_LIMIT {
+            return None;
+        }
         (0..exponent).try_fold(Self::constant(C::one(), variables), |power, _| {
             power.times(self).filter(|power| power.terms.len() <= POWER_LIMIT)
         })

@@ -50,14 +50,18 @@ impl Terms {
                         let inner = Self::of(atom).expanded()?;
                         for _ in 0..power {
                             product = Self::collect(inner.0.iter().flat_map(|part| product.times(part).0));
-                            (product.0.len() <= EXPANSION_LIMIT).then_some(())?;
+                            if product.0.len() > EXPANSION_LIMIT {
+                                return None;
+                            }
                         }
                     }
                     _ => product = product.times(&Term::power(atom, *exponent)),
                 }
             }
             all.extend(product.0);
-            (all.len() <= 10 * EXPANSION_LIMIT).then_some(())?;
+            if all.len() > 10 * EXPANSION_LIMIT {
+                return None;
+            }
         }
         Some(Self::collect(all))
     }
@@ -81,7 +85,9 @@ impl Terms {
 
     /// Over a common denominator, with shared exponentials and brackets outside: (1 − x²)/(x² + 1)².
     fn factored(&self) -> Option<Self> {
-        (2..=EXPANSION_LIMIT).contains(&self.0.len()).then_some(())?;
+        if !(2..=EXPANSION_LIMIT).contains(&self.0.len()) {
+            return None;
+        }
         let atoms: BTreeSet<_> = self.0.iter().flat_map(|term| term.factors.keys()).collect();
         let (mut outside, mut inverse) = (Term::number(Number::ONE), Term::number(Number::ONE));
         for atom in atoms.into_iter().filter(|atom| matches!(atom, Expr::Sum(_) | Expr::Call(Builtin::Exp, _))) {
@@ -90,7 +96,9 @@ impl Terms {
                 (outside, inverse) = (outside.with(atom, least), inverse.with(atom, -least));
             }
         }
-        (!outside.factors.is_empty()).then_some(())?;
+        if outside.factors.is_empty() {
+            return None;
+        }
         Some(self.times(&inverse).expanded()?.by_degree().bundled().times(&outside).into())
     }
 }

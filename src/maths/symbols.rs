@@ -1,12 +1,18 @@
 //! Greek letters, and the small characters that go above and below the line.
 
-const GREEK: &str = "alpha=α beta=β gamma=γ delta=δ epsilon=ε zeta=ζ eta=η theta=θ iota=ι kappa=κ lambda=λ mu=μ \
-    nu=ν xi=ξ pi=π rho=ρ sigma=σ tau=τ upsilon=υ phi=φ chi=χ psi=ψ omega=ω Gamma=Γ Delta=Δ Theta=Θ Lambda=Λ Xi=Ξ \
-    Pi=Π Sigma=Σ Phi=Φ Psi=Ψ Omega=Ω";
+#[rustfmt::skip]
+const GREEK: &[(&str, &str)] = &[
+    ("alpha", "α"), ("beta", "β"), ("gamma", "γ"), ("delta", "δ"), ("epsilon", "ε"), ("zeta", "ζ"),
+    ("eta", "η"), ("theta", "θ"), ("iota", "ι"), ("kappa", "κ"), ("lambda", "λ"), ("mu", "μ"),
+    ("nu", "ν"), ("xi", "ξ"), ("pi", "π"), ("rho", "ρ"), ("sigma", "σ"), ("tau", "τ"),
+    ("upsilon", "υ"), ("phi", "φ"), ("chi", "χ"), ("psi", "ψ"), ("omega", "ω"), ("Gamma", "Γ"),
+    ("Delta", "Δ"), ("Theta", "Θ"), ("Lambda", "Λ"), ("Xi", "Ξ"), ("Pi", "Π"), ("Sigma", "Σ"),
+    ("Phi", "Φ"), ("Psi", "Ψ"), ("Omega", "Ω"),
+];
 
 /// Each Greek letter's name, which is also its command in LaTeX, and the letter.
 pub fn greek() -> impl Iterator<Item = (&'static str, &'static str)> {
-    GREEK.split(' ').filter_map(|pair| pair.split_once('='))
+    GREEK.iter().copied()
 }
 
 /// `alpha` for α.
@@ -41,6 +47,9 @@ impl Script {
 
     /// The ordinary character behind a small one.
     pub fn lower(self, small: char) -> Option<char> {
+        if small.is_ascii() {
+            return None;
+        }
         self.forms().find(|form| form.1 == small).map(|form| form.0)
     }
 

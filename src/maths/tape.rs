@@ -128,8 +128,11 @@ impl<S: Scalar> Evaluator<S> {
     #[inline]
     fn run(&mut self, point: &[S]) {
         let registers = self.registers.as_mut_slice();
-        if let Some(variables) = registers.get_mut(..point.len()) {
-            variables.copy_from_slice(point);
+        match (&mut *registers, point) {
+            // To call on the system's copy takes as long as a short formula does.
+            ([x, y, ..], [own_x, own_y]) => (*x, *y) = (*own_x, *own_y),
+            (all, _) if all.len() >= point.len() => all[..point.len()].copy_from_slice(point),
+            _ => {}
         }
         for Instruction { operation, a, b, result } in self.tape.instructions.iter() {
             operation.perform(registers, [*a as usize, *b as usize, *result as usize]);

@@ -58,6 +58,17 @@ impl Text {
         self
     }
 
+    /// A sentence as the end of another: with a small first letter, unless that begins a symbol or a name.
+    pub fn into_clause(mut self) -> Self {
+        if let Some(Part::Words(words)) = self.0.first_mut()
+            && let Some(first @ ("That" | "The" | "You" | "Your" | "It" | "At" | "Those" | "A")) =
+                words.split(' ').next()
+        {
+            *words = (first.to_lowercase() + &words[first.len()..]).into();
+        }
+        self
+    }
+
     pub fn parts(&self) -> &[Part] {
         &self.0
     }

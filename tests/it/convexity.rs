@@ -1,7 +1,7 @@
 //! Convexity: textbook verdicts, counterexamples that are checked afresh, ranges of a letter, and marking.
 
 use downhill::engine::Fields;
-use downhill::engine::survey::convexity::{Sign, convexity, whole_line};
+use downhill::engine::landscape::convexity::{Sign, convexity, whole_line};
 use downhill::grade::Verdict::{Correct, Partial, Wrong};
 use proptest::prelude::*;
 

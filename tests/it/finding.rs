@@ -70,3 +70,11 @@ fn the_sheet_on_screen_keeps_to_the_exam() {
     let mut screen = Driver::new(cx, Flow::push(Home::new(Course::built_in())));
     screen.press('f').shows("H⁻¹").hides("The update rule").survives_any_size().press('a').shows("The update rule");
 }
+
+#[test]
+fn an_excerpt_has_a_tables_words_and_not_its_bars() {
+    let page = "[[page]]\ntext = '''\nSee:\n\n| shape | test |\n|---|---|\n| convex | $x^2$ |\n\n- one\n- two\n'''\n";
+    let hits = Index::of(&[lesson(&[page])]).find("convex");
+    let words: Vec<_> = hits[0].excerpt.iter().map(|(word, _)| word.as_str()).collect();
+    assert_eq!(words.join(" "), "See: shape test convex x² one two");
+}

@@ -23,6 +23,7 @@ mod hand_ins;
 mod home;
 mod homework;
 mod lab;
+mod landscape;
 mod lesson_commands;
 mod lesson_docs;
 mod lesson_files;
@@ -63,7 +64,6 @@ mod store;
 mod store_faults;
 mod student;
 mod surroundings;
-mod survey;
 #[cfg(unix)]
 mod terminal;
 mod variants;

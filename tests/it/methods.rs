@@ -203,3 +203,14 @@ fn the_rule_that_a_convention_suggests_can_be_typed() {
         question(&format!("custom {VALLEY} --steps 2 {settings} --rule '{rule}'"));
     }
 }
+
+#[test]
+fn an_update_with_a_part_that_has_no_value_is_refused() {
+    for problem in [
+        "custom x^2 --rule 'v = (1e308)^2; x = x - v + g + alpha' --rate 0.1",
+        "custom x^2 --rule 'v = 1/0; x = x - v + g + alpha' --rate 0.1",
+        "descent x^2 --rate 1e308",
+    ] {
+        crate::problems::refused(&format!("{problem} --ask update"), "overflows or divides by zero");
+    }
+}

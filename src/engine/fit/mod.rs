@@ -98,21 +98,19 @@ impl Fit {
         plan: &Plan,
         approach: Approach,
     ) -> ProblemResult<Outcome> {
-        let watcher = approach.watcher.unwrap_or(&());
         let run = |rough: &mut dyn Objective<f64>| {
             let mut exact = exact.map(|table| self.objective(table, approach.slip));
-            Outcome::of((exact.as_mut().map(|exact| exact as _), rough), plan, approach, Some(watcher))
+            Outcome::of((exact.as_mut().map(|exact| exact as _), rough), plan, approach)
         };
-        let outcome = match &self.data {
+        match &self.data {
             Data::Given(exact) => run(&mut self.objective(&exact.floats(), approach.slip)),
             Data::Random(random, drawn) => {
                 let table = match drawn.get() {
                     Some(table) => table,
-                    None => random.draw(watcher).map(|table| drawn.get_or_init(|| table))?,
+                    None => random.draw(approach.watcher.unwrap_or(&())).map(|table| drawn.get_or_init(|| table))?,
                 };
                 run(&mut self.objective(table, approach.slip))
             }
-        };
-        watcher.go_on().map(|()| outcome)
+        }
     }
 }

@@ -143,7 +143,9 @@ impl<S: Real, E: Element<Wide = S>> Objective<S> for FitObjective<'_, E> {
     fn hessian(&mut self, w: &DVector<S>) -> Option<DMatrix<S>> {
         let (rows, ridge) = (self.sum.rows(), self.sum.ridge());
         // With fewer rows than weights it has no inverse, although rounding might find it one.
-        (rows.len() >= w.len() || !ridge.is_zero()).then_some(())?;
+        if rows.len() < w.len() && ridge.is_zero() {
+            return None;
+        }
         let z = &self.sum.point(&mut self.known, w).predictions;
         let mut hessian = rows.gram(|i| self.sum.curvature(z[i], rows.label(i)));
         hessian.set_diagonal(&hessian.diagonal().add_scalar(ridge));
@@ -254,6 +256,10 @@ impl<S: Real, E: Element<Wide = S>> Objective<S> for FitObjective<'_, E> {
         let mut r = z.map_with_location(|i, _, z| self.sum.loss.residual(z, rows.label(i)));
         amend("residuals", r.as_mut_slice());
         Some((self.sum.gradient(w, rows.sweep(w, |i, _| r[i]).1), vec![z, r]))
+    }
+
+    fn is_over_data(&self) -> bool {
+        true
     }
 
     fn is_batched(&self) -> bool {

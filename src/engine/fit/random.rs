@@ -81,13 +81,16 @@ fn zeros(count: usize) -> ProblemResult<Pages> {
 
 /// Multiples of 2⁻²⁴, which an `f32` holds exactly, two from each draw.
 fn fill(numbers: &mut [f32], stream: &mut Pcg64Mcg) {
-    let unit = |bits: u64| (bits & 0xff_ffff) as i32 as f32 / 16_777_216.0;
-    let (pairs, odd) = numbers.as_chunks_mut();
-    for pair in pairs {
-        let bits = stream.next_u64();
-        *pair = [unit(bits), unit(bits >> 32)];
+    let unit = |bits: u32| (bits & 0xff_ffff) as i32 as f32 / 16_777_216.0;
+    // The draws must wait for each other. Made first, they can be converted side by side.
+    let mut draws = [0; 64];
+    for numbers in numbers.chunks_mut(draws.len()) {
+        for pair in draws[..numbers.len().next_multiple_of(2)].as_chunks_mut().0 {
+            let bits = stream.next_u64();
+            *pair = [bits as u32, (bits >> 32) as u32];
+        }
+        numbers.iter_mut().zip(draws).for_each(|(number, bits)| *number = unit(bits));
     }
-    odd.fill_with(|| unit(stream.next_u64()));
 }
 
 /// The order of the rows in one pass.

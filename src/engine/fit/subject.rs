@@ -5,6 +5,7 @@ use num_traits::Zero;
 
 use super::{Data, DataTable, Element, Fit};
 use crate::engine::figure::Figure;
+use crate::engine::landscape::Effort;
 use crate::engine::methods::newton;
 use crate::engine::run::{Objective, Outcome, Plan, Record, Stop, Subject, Trace};
 use crate::engine::{
@@ -40,7 +41,7 @@ impl Fit {
             Some(&mut self.objective(table, None).unbatched() as _),
             &mut self.objective(&floats, None).unbatched() as _,
         );
-        Some(Outcome::of(objectives, &plan, Approach::default(), None))
+        Outcome::of(objectives, &plan, Approach::default()).ok()
     }
 
     pub(super) fn minima(&self) -> &[Vec<Number>] {
@@ -126,7 +127,7 @@ impl Subject for Fit {
         }
     }
 
-    fn optima(&self, maxima: bool) -> Vec<Vec<Number>> {
+    fn optima(&self, maxima: bool, _: Effort) -> Vec<Vec<Number>> {
         if maxima { Vec::new() } else { self.minima().to_vec() }
     }
 

@@ -18,6 +18,8 @@ use crate::maths::{Number, Real};
 
 /// The partial sums of a dot product, which vector instructions add side by side.
 const LANES: usize = 4;
+/// The columns that one turn of the innermost loop takes.
+const STRIDE: usize = 2 * LANES;
 /// Rows that are read together. They share each load of the weights, and their waits for memory overlap.
 /// Fewer wait longer, and more run out of registers.
 const BAND: usize = 5;
@@ -247,31 +249,35 @@ fn dots_and_sums<S: Real, E: Element<Wide = S>, const N: usize, const DOTS: bool
     (others, multiples): ([&[E]; N], [S; N]),
     sums: &mut [S],
 ) -> [S; N] {
-    let chunks = w.as_chunks::<LANES>().0;
+    let strides = w.as_chunks::<STRIDE>().0;
     // Slices of one known length need no bounds checks below.
-    let [mut row_chunks, mut other_chunks]: [[&[Chunk<E>]; N]; 2] = [[&[]; N]; 2];
+    let [mut row_strides, mut other_strides]: [[&[[E; STRIDE]]; N]; 2] = [[&[]; N]; 2];
     for i in 0..N {
-        row_chunks[i] = &rows[i].as_chunks().0[..chunks.len()];
-        other_chunks[i] = &others[i].as_chunks().0[..chunks.len()];
+        row_strides[i] = &rows[i].as_chunks().0[..strides.len()];
+        other_strides[i] = &others[i].as_chunks().0[..strides.len()];
     }
-    let sum_chunks = &mut sums.as_chunks_mut::<LANES>().0[..if SUMS { chunks.len() } else { 0 }];
+    let sum_strides = &mut sums.as_chunks_mut::<STRIDE>().0[..if SUMS { strides.len() } else { 0 }];
     let mut lanes = [[S::zero(); LANES]; N];
-    for j in 0..chunks.len() {
-        let (w, mut total) = (chunks[j], if SUMS { sum_chunks[j] } else { [S::zero(); LANES] });
-        for i in 0..N {
-            if DOTS {
-                E::add_products(simd, &row_chunks[i][j], &w, &mut lanes[i]);
+    for j in 0..strides.len() {
+        for k in 0..STRIDE / LANES {
+            let w = strides[j].as_chunks().0[k];
+            let mut total = if SUMS { sum_strides[j].as_chunks().0[k] } else { [S::zero(); LANES] };
+            for i in 0..N {
+                if DOTS {
+                    E::add_products(simd, &row_strides[i][j].as_chunks().0[k], &w, &mut lanes[i]);
+                }
+                if SUMS {
+                    let entries = &other_strides[i][j].as_chunks().0[k];
+                    E::add_products(simd, entries, &[multiples[i]; LANES], &mut total);
+                }
             }
             if SUMS {
-                E::add_products(simd, &other_chunks[i][j], &[multiples[i]; LANES], &mut total);
+                sum_strides[j].as_chunks_mut().0[k] = total;
             }
-        }
-        if SUMS {
-            sum_chunks[j] = total;
         }
     }
     let mut products = lanes.map(|lanes| sum(lanes.into_iter()));
-    for j in chunks.len() * LANES..w.len() {
+    for j in strides.len() * STRIDE..w.len() {
         for i in 0..N {
             if DOTS {
                 products[i] += rows[i][j].wide() * w[j];
@@ -304,7 +310,7 @@ mod tests {
     /// Small whole numbers add up exactly in any order.
     #[test]
     fn a_pass_agrees_with_plain_matrix_products_whatever_is_left_over() {
-        for (rows, columns) in [(1, 1), (BAND, LANES), (3 * BAND + 2, 2 * LANES + 3), (2003, 7)] {
+        for (rows, columns) in [(1, 1), (BAND, STRIDE), (3 * BAND + 2, 2 * STRIDE + 3), (2003, 7)] {
             let x = DMatrix::from_fn(rows, columns, |i, j| ((i * 7 + j * j) % 11) as f64 - 5.0);
             let table = DataTable { columns, entries: x.transpose().as_slice().to_vec(), labels: vec![0.0_f64; rows] };
             let w = DVector::from_fn(columns, |j, _| j as f64 - 2.0);

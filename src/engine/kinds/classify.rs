@@ -10,7 +10,7 @@ use super::letter_range::{self, RANGE_SLIPS};
 use crate::engine::calculus::{self, definition, position};
 use crate::engine::field::{AT, F, Field, GIVEN, PLACES, Shape, VARS};
 use crate::engine::figure::Mark;
-use crate::engine::survey::is_global_minimum;
+use crate::engine::landscape::is_global_minimum;
 use crate::engine::{
     Approach, ByHand, Calculation, Class, Definiteness, Fact, Fields, Fork, Form, Kind, Part, ProblemError,
     ProblemResult, Quantity, Sheet, Slip, Step, Task, VARIABLE_LIMIT, Value, Word,

@@ -9,7 +9,7 @@ use super::letter_range::{self, RANGE_SLIPS};
 use crate::engine::calculus::{self, curvature_symbol, definition, position};
 use crate::engine::field::{BOX, F, Field, GIVEN, PLACES, Shape, VARS};
 use crate::engine::figure::{Figure, Mark};
-use crate::engine::survey::convexity::{
+use crate::engine::landscape::convexity::{
     Chord, Convexity, Side, Sign, convexity, has_limits, is_defined_in, past_poles, sides_text, whole_line,
 };
 use crate::engine::{

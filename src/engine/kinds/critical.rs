@@ -9,7 +9,7 @@ use super::classify::{TEST_SLIPS, facing, test_step, write_evidence};
 use crate::engine::calculus::{self, DERIVATIVE_SLIPS, curvature_symbol, definition, position, slope_symbol};
 use crate::engine::field::{BOX, F, Field, GIVEN, PLACES, REPORT, Shape, VARS};
 use crate::engine::figure::{Figure, Mark, frame_of};
-use crate::engine::survey::{CriticalPoint, Doubt, Lowest, Survey, is_global_minimum, survey};
+use crate::engine::landscape::{CriticalPoint, Doubt, Landscape, Lowest, is_global_minimum, landscape};
 use crate::engine::{
     Caveat, Cell, Class, Column, Fact, Fields, Fork, Form, Kind, ListedPoint, Part, PointsForm, ProblemError,
     ProblemResult, Quantity, Sheet, Slip, Step, Task, Value, Word,
@@ -58,7 +58,7 @@ pub static CRITICAL: Kind = Kind {
 
 struct Critical {
     f: Function,
-    survey: Survey,
+    landscape: Landscape,
     given_box: Option<Vec<[Number; 2]>>,
     only: Option<Word>,
     ask: Ask,
@@ -75,13 +75,15 @@ impl Critical {
     fn read(fields: &Fields) -> ProblemResult<Self> {
         let f = fields.function()?;
         let (given_box, only) = (fields.region(f.dimension())?, fields.optional(&CLASS, Fields::word)?);
-        let search = |f: &Function| survey(f, given_box.as_deref()).map_err(|error| ProblemError::new(F.name, error));
-        let (survey, seeks_maxima) = (search(&f)?, only == Some(Word::Maximum));
-        let upside_down = if seeks_maxima || !survey.corners.is_empty() { Some(search(&f.negated()?)?) } else { None };
-        let extreme = upside_down.as_ref().filter(|_| seeks_maxima).unwrap_or(&survey).lowest.clone();
-        let corners = upside_down.map(|upside_down| corner_classes(&survey, &upside_down)).unwrap_or_default();
+        let search =
+            |f: &Function| landscape(f, given_box.as_deref()).map_err(|error| ProblemError::new(F.name, error));
+        let (landscape, seeks_maxima) = (search(&f)?, only == Some(Word::Maximum));
+        let upside_down =
+            if seeks_maxima || !landscape.corners.is_empty() { Some(search(&f.negated()?)?) } else { None };
+        let extreme = upside_down.as_ref().filter(|_| seeks_maxima).unwrap_or(&landscape).lowest.clone();
+        let corners = upside_down.map(|upside_down| corner_classes(&landscape, &upside_down)).unwrap_or_default();
         let (ask, has_report) = (fields.word(&ASK)?, fields.has(&REPORT));
-        let mut task = Self { f, survey, given_box, only, ask, has_report, extreme, corners, is_endless: false };
+        let mut task = Self { f, landscape, given_box, only, ask, has_report, extreme, corners, is_endless: false };
         task.is_endless = task.has_wanted_curve()? || ask == Ask::Count && task.has_endless_count()?;
         if let Some(doubt) = task.value_doubt().filter(|_| ask == Ask::Value) {
             return Err(ProblemError::new(F.name, format!("cannot tell that value: {doubt}")).help(SEE_POINTS));
@@ -95,14 +97,14 @@ impl Critical {
 
     /// Along a curve the Hessian is singular, so the test is silent. In three variables it may also find a saddle.
     fn has_wanted_curve(&self) -> ProblemResult<bool> {
-        for at in &self.survey.on_curve {
+        for at in &self.landscape.on_curve {
             let eigenvalues = calculus::eigenvalues_of(&self.f.hessian_at(at)?).unwrap_or_default();
             if self.wants(Class::of(&eigenvalues).into()) {
                 return Ok(true);
             }
         }
         let may_differ = self.f.dimension() > 2 && !self.f.is_quadratic() && !self.seeks_extreme();
-        match self.survey.on_curve.first().filter(|_| may_differ) {
+        match self.landscape.on_curve.first().filter(|_| may_differ) {
             Some(at) => Err(ProblemError::new(CLASS.name, format!("cannot tell: {}", Doubt::Curve(at.clone())))),
             None => Ok(false),
         }
@@ -110,14 +112,15 @@ impl Critical {
 
     /// A count is of the whole domain, unless there is a box or f is periodic.
     fn has_endless_count(&self) -> ProblemResult<bool> {
-        let (f, survey) = (&self.f, &self.survey);
-        let seen = survey.points.iter().filter(|point| self.wants(point.class.into())).count();
-        let (values_repeat, slopes_repeat) = (survey.repeats(f, &[f.expr().clone()]), survey.repeats(f, f.gradient()));
+        let (f, landscape) = (&self.f, &self.landscape);
+        let seen = landscape.points.iter().filter(|point| self.wants(point.class.into())).count();
+        let (values_repeat, slopes_repeat) =
+            (landscape.repeats(f, &[f.expr().clone()]), landscape.repeats(f, f.gradient()));
         let is_confined = self.given_box.is_some() || values_repeat.contains(&true);
         if !is_confined && seen > 0 && slopes_repeat.contains(&true) {
             return Ok(true);
         }
-        if survey.complete && (is_confined || !slopes_repeat.contains(&false)) {
+        if landscape.complete && (is_confined || !slopes_repeat.contains(&false)) {
             return Ok(false);
         }
         let place = self.region().map(|region| format!(" with {region}")).unwrap_or_default();
@@ -131,17 +134,17 @@ impl Critical {
     }
 
     fn value_doubt(&self) -> Option<Doubt> {
-        match self.survey.on_curve.first() {
+        match self.landscape.on_curve.first() {
             _ if self.seeks_extreme() => self.extreme.clone().err(),
             Some(at) if self.is_endless => Some(Doubt::Curve(at.clone())),
-            _ => (!self.survey.complete).then_some(Doubt::Incomplete),
+            _ => (!self.landscape.complete).then_some(Doubt::Incomplete),
         }
     }
 }
 
 /// The second-derivative test says nothing at a corner, so any class will do that is not proved false.
-fn corner_classes(survey: &Survey, upside_down: &Survey) -> Vec<ListedPoint> {
-    let classes = survey.corners.iter().flat_map(|corner| {
+fn corner_classes(landscape: &Landscape, upside_down: &Landscape) -> Vec<ListedPoint> {
+    let classes = landscape.corners.iter().flat_map(|corner| {
         let same = upside_down.corners.iter().find(|other| other.at == corner.at);
         let (is_minimum, is_maximum) = (corner.is_minimum, same.and_then(|other| other.is_minimum));
         let is_possible = move |class: &&Word| match class {
@@ -185,20 +188,20 @@ impl Task for Critical {
     }
 
     fn work(&self, sheet: &mut Sheet) -> ProblemResult<()> {
-        let (f, points) = (&self.f, &self.survey.points);
+        let (f, points) = (&self.f, &self.landscape.points);
         if let Some(sides) = self.given_box.as_ref().filter(|_| f.dimension() <= 2) {
             // Outside its box, f may mean nothing: a negative width, say.
             let frame = frame_of(sides);
             sheet.picture(|| Figure { frame: Some(frame), ..Figure::of(f) });
         } else {
-            calculus::picture(sheet, f, points.iter().map(|point| &point.at).chain(&self.survey.on_curve));
+            calculus::picture(sheet, f, points.iter().map(|point| &point.at).chain(&self.landscape.on_curve));
         }
         let gradient = calculus::gradient(sheet, f, Part::Asked)?;
         let slopes = if f.dimension() == 1 { "the derivative" } else { "every partial derivative" };
         let advice = format!("Set {slopes} to zero, and solve. Factor rather than divide.");
         let equations: Vec<_> = gradient.iter().map(|slope| slope.clone().equals(0)).collect();
         let flat =
-            listing(points.iter().map(|point| ListedPoint { at: point.at.clone(), class: None }), self.survey.curve);
+            listing(points.iter().map(|point| ListedPoint { at: point.at.clone(), class: None }), self.landscape.curve);
         let step = Step::new(
             "flat",
             text!("Where {}", slope_symbol(f.name(), f.dimension()).equals(0)),
@@ -242,7 +245,7 @@ impl Task for Critical {
 
     /// Some courses count corners as critical points.
     fn other_answers(&self) -> Vec<Value> {
-        let count = Number::count(self.survey.points.len() + self.survey.corners.len());
+        let count = Number::count(self.landscape.points.len() + self.landscape.corners.len());
         let has_choice = self.ask == Ask::Count && self.only.is_none() && !self.is_endless;
         Vec::from_iter(has_choice.then(|| count.into()))
     }
@@ -269,7 +272,7 @@ impl Critical {
         let side = |([low, high], name): (&[Number; 2], &Name)| {
             Expr::closed(*low).compared(Relation::AtMost, name).compared(Relation::AtMost, Expr::closed(*high))
         };
-        Some(Text::join(self.survey.searched.as_ref()?.iter().zip(self.f.variables()).map(side), " and "))
+        Some(Text::join(self.landscape.searched.as_ref()?.iter().zip(self.f.variables()).map(side), " and "))
     }
 
     fn form(&self, needs_classes: bool, only: Option<Word>) -> Form {
@@ -278,7 +281,7 @@ impl Critical {
 
     /// Writes the test at each point, as a table, and gives each one's class.
     fn test_each(&self, sheet: &mut Sheet) -> ProblemResult<Vec<Word>> {
-        let (f, points, n) = (&self.f, &self.survey.points, self.f.dimension());
+        let (f, points, n) = (&self.f, &self.landscape.points, self.f.dimension());
         if points.is_empty() {
             return Ok(Vec::new());
         }
@@ -323,7 +326,7 @@ impl Critical {
         Ok(classes)
     }
 
-    /// The survey decides zero eigenvalues exactly, so its own are used unless the Hessian on the sheet is someone else's.
+    /// The landscape decides zero eigenvalues exactly, so its own are used unless the Hessian on the sheet is someone else's.
     fn eigenvalues(&self, point: &CriticalPoint, hessian: &DMatrix<Number>) -> Vec<Number> {
         let is_true = self.f.hessian_at(&point.at).is_ok_and(|own| own.iter().zip(hessian).all(|(a, b)| a.same(*b)));
         calculus::eigenvalues_of(hessian).ok().filter(|_| !is_true).unwrap_or_else(|| point.eigenvalues.clone())
@@ -331,7 +334,7 @@ impl Critical {
 
     /// The point whose value is asked for. Someone who has misjudged the classes goes by their own.
     fn best(&self, classes: &[Word]) -> Option<Vec<Number>> {
-        let pairs = || self.survey.points.iter().zip(classes);
+        let pairs = || self.landscape.points.iter().zip(classes);
         if self.seeks_extreme() && pairs().all(|(point, class)| *class == point.class.into()) {
             return Some(self.extreme.clone().ok()??.at);
         }
@@ -352,7 +355,7 @@ impl Critical {
     }
 
     fn conclude(&self, sheet: &mut Sheet, wanted: &[(&CriticalPoint, Word)]) {
-        let Survey { points, curve, on_curve, complete, searched, corners, .. } = &self.survey;
+        let Landscape { points, curve, on_curve, complete, searched, corners, .. } = &self.landscape;
         let (f, list) =
             (self.f.name(), |points: &[Vec<Number>]| Text::join(points.iter().map(|point| Expr::point(point)), ", "));
         let place = self.region().map_or_else(|| "anywhere".into(), |region| text!("with {}", region));
@@ -380,7 +383,7 @@ impl Critical {
                 list(&corners.iter().map(|corner| corner.at.clone()).collect::<Vec<_>>())
             ));
         }
-        if let Some(lowest) = self.survey.known_lowest() {
+        if let Some(lowest) = self.landscape.known_lowest() {
             let value = Expr::from(f).of(Expr::point(&lowest.at)).comes_to(Expr::closed(lowest.value));
             sheet.remark(text!(
                 if lowest.is_global { "The global minimum is {}." } else { "The lowest local minimum is {}." },

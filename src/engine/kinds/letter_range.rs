@@ -7,7 +7,9 @@ use num_traits::Zero;
 
 use crate::engine::calculus::{self, curvature_symbol, definition, determinant_symbol, hessian_entry};
 use crate::engine::field::{F, Field};
-use crate::engine::survey::convexity::{Side, convex_values, minor, minor_symbol, sides_text, subsets, values_where};
+use crate::engine::landscape::convexity::{
+    Side, convex_values, minor, minor_symbol, sides_text, subsets, values_where,
+};
 use crate::engine::{
     Approach, Fact, Fields, Form, FormulaForm, Part, ProblemError, ProblemResult, Sheet, Slip, Step, Task, Value, Word,
 };

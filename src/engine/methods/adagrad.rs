@@ -19,7 +19,13 @@ pub const METHOD: Method = Method {
         Guide { line: "s", step: "squares", advice: "Add each slope's square to its own running total." },
         DIVIDE,
     ],
-    slips: &[NO_ROOT, NO_MEMORY.lines("s = g^2"), SHARED_SQUARES.lines("s = s + dot(g, g)"), EPSILON_INSIDE],
+    slips: &[
+        NO_ROOT,
+        NO_MEMORY.lines("s = g^2"),
+        SHARED_SQUARES.lines("s = s + dot(g, g)"),
+        NOT_SCALED,
+        EPSILON_INSIDE,
+    ],
     family: "adaptive",
     example: &[("f", "x^2 + 2y^2"), ("start", "(2, 1)"), ("rate", "0.5"), ("epsilon", "0"), ("steps", "2")],
     ..Method::PLAIN
@@ -32,6 +38,11 @@ pub(super) const NO_ROOT: Slip = Slip::new("no-root", "dividing by the squares i
     text!("That divides by the squares themselves. Divide by their square root: {}.", fork.right_working())
 })
 .lines("x = x - alpha g/(s + epsilon)");
+
+pub(super) const NOT_SCALED: Slip = Slip::new("not-scaled", "taking a plain descent step", |fork| {
+    text!("That is a plain descent step. This method divides it by the root of the squares: {}.", fork.right_working())
+})
+.lines("x = x - alpha g");
 
 pub(super) const NO_MEMORY: Slip = Slip::new("no-memory", "forgetting the earlier gradients", |fork| {
     text!("{} uses only the newest gradient. The earlier ones still count: {}.", fork.found(), fork.right_line())

@@ -1,6 +1,6 @@
 //! Adam: running means of the gradient and of its square, each corrected for starting at zero.
 
-use super::adagrad::{DIVIDE, EPSILON_INSIDE, NO_MEMORY, NO_ROOT};
+use super::adagrad::{DIVIDE, EPSILON_INSIDE, NO_MEMORY, NO_ROOT, NOT_SCALED};
 use super::rmsprop::{MEAN_OF_SQUARES, NO_WEIGHT, WEIGHTS_SWAPPED};
 use crate::engine::Slip;
 use crate::engine::field::{Field, Shape};
@@ -42,6 +42,7 @@ pub const METHOD: Method = Method {
         WEIGHTS_SWAPPED.lines("m = (1 - beta1) m + beta1 g; v = (1 - beta2) v + beta2 g^2"),
         NO_WEIGHT.lines("m = beta1 m + g; v = beta2 v + g^2"),
         NO_MEMORY.lines("m = (1 - beta1) g; v = (1 - beta2) g^2"),
+        NOT_SCALED,
         EPSILON_INSIDE.lines(
             "m = beta1 m + (1 - beta1) g; v = beta2 v + (1 - beta2) g^2; m_hat = m/(1 - beta1^step); \
              v_hat = v/(1 - beta2^step); x = x - alpha m_hat/sqrt(v_hat + epsilon)",

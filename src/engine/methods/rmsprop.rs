@@ -1,6 +1,6 @@
 //! RMSProp: AdaGrad with a running mean of the squares, so that old slopes fade.
 
-use super::adagrad::{DIVIDE, EPSILON_INSIDE, NO_MEMORY, NO_ROOT, SHARED_SQUARES};
+use super::adagrad::{DIVIDE, EPSILON_INSIDE, NO_MEMORY, NO_ROOT, NOT_SCALED, SHARED_SQUARES};
 use crate::engine::Slip;
 use crate::engine::field::Field;
 use crate::engine::rule::Guide;
@@ -26,6 +26,7 @@ pub const METHOD: Method = Method {
         NO_WEIGHT.lines("s = beta s + g^2"),
         NO_MEMORY.lines("s = (1 - beta) g^2"),
         SHARED_SQUARES.lines("s = beta s + (1 - beta) dot(g, g)"),
+        NOT_SCALED,
         EPSILON_INSIDE.lines("s = beta s + (1 - beta) g^2; x = x - alpha g/sqrt(s + epsilon)"),
     ],
     family: "adaptive",

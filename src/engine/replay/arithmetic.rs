@@ -1,13 +1,14 @@
 //! Mistakes with signs, terms, brackets, powers and the calculator.
 
-use super::block::{CUT, ROUND};
 use super::edit::{Edit, Spot, TreeEdit, in_head, negated, only_if, resized, slip, with_part};
+use super::evaluate::{CUT, ROUND};
 use crate::engine::Slip;
 use crate::engine::run::{NO_RATE, PLUS_SIGN};
 use crate::maths::{Builtin, Constant, Expr, Number, Operator};
 
 pub(super) const WRONG_SIGN: Slip = slip("wrong-sign", "getting a sign wrong");
 pub(super) const TERM_DROPPED: Slip = slip("term-dropped", "leaving out a term");
+pub(super) const NOT_DIVIDED: Slip = slip("not-divided", "leaving out a division");
 pub(super) const FACTOR_DROPPED: Slip = slip("factor-dropped", "leaving out a factor");
 pub(super) const BRACKET: Slip = slip("bracket-dropped", "dropping a bracket");
 pub(super) const TERM_BY_TERM: Slip = slip("power-of-sum", "taking a power or a root term by term");
@@ -80,9 +81,7 @@ pub(super) static EDITS: &[TreeEdit] = &[
         .makes(|spot| only_if(spot.terms().len() > 2, || spot.terms()[0].clone())),
     Edit::of(0.7, NO_RATE, "").makes(|spot| without_factor(spot, true)),
     Edit::of(0.25, FACTOR_DROPPED, "").makes(|spot| without_factor(spot, false)).habit(),
-    Edit::new(0.15, "not-divided", "leaving out a division", "")
-        .makes(|spot| Vec::from_iter(spot.quotient().map(|[top, _]| top)))
-        .habit(),
+    Edit::of(0.15, NOT_DIVIDED, "").makes(|spot| Vec::from_iter(spot.quotient().map(|[top, _]| top))).habit(),
     Edit::new(0.2, "divided-for-multiplied", "dividing instead of multiplying", "").makes(|spot| {
         let factors = spot.factors();
         (0..factors.len())

@@ -1,19 +1,11 @@
-//! A small matrix of floats that needs no allocation, so that an edited tree can be run as it stands.
+//! A small matrix of floats that needs no allocation.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVectorViewMut};
 
-use crate::engine::rule::Recipe;
-use crate::maths::{Expr, Number, Operator, Relation};
+use crate::maths::{Expr, Number};
 
 /// No value that is worked by hand has more entries.
-const MOST_ENTRIES: usize = 16;
-
-/// Marks a part that is worked out in the head, so that a line shows only its value.
-pub(super) const IN_HEAD: Operator = Operator::Star;
-
-/// A value and a scale. They round or cut the value to a whole number of units, where the scale is units to 1.
-pub(super) const ROUND: Operator = Operator::About;
-pub(super) const CUT: Operator = Operator::Relation(Relation::AtMost);
+pub(super) const MOST_ENTRIES: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
@@ -21,6 +13,46 @@ pub struct Block {
     len: u8,
     /// Down each column.
     entries: [f64; MOST_ENTRIES],
+}
+
+/// A block, or one entry of it, that is only looked at.
+#[derive(Clone, Copy)]
+pub(super) struct View<'a> {
+    pub rows: usize,
+    pub entries: &'a [f64],
+}
+
+impl<'a> View<'a> {
+    pub const UNDEFINED: Self = Self::number(&f64::NAN);
+
+    pub const fn number(value: &'a f64) -> Self {
+        Self { rows: 1, entries: std::slice::from_ref(value) }
+    }
+
+    pub fn entry(self, index: usize) -> Self {
+        self.entries.get(index).map_or(Self::UNDEFINED, Self::number)
+    }
+
+    fn at(self, row: usize, column: usize) -> f64 {
+        self.entries[column * self.rows + row]
+    }
+
+    /// The product of matrices.
+    pub fn times(self, other: Self) -> Block {
+        let (rows, inner) = (self.rows, other.rows);
+        if self.entries.len() != rows * inner {
+            return Block::UNDEFINED;
+        }
+        Block::new(rows, rows * other.entries.len() / inner, |index| {
+            (0..inner).map(|k| self.at(index % rows, k) * other.at(k, index / rows)).sum()
+        })
+    }
+}
+
+impl From<View<'_>> for Block {
+    fn from(view: View) -> Self {
+        Self::new(view.rows, view.entries.len(), |index| view.entries[index])
+    }
 }
 
 impl Block {
@@ -68,7 +100,7 @@ impl Block {
     }
 
     pub(super) fn entry(&self, index: usize) -> Self {
-        self.entries().get(index).map_or(Self::UNDEFINED, |entry| Self::number(*entry))
+        self.view().entry(index).into()
     }
 
     /// Equal, but for the last digits.
@@ -100,98 +132,31 @@ impl Block {
         self
     }
 
-    /// Entry by entry. A number goes with every entry.
-    fn zip(mut self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Self {
-        match (self.len, other.len) {
-            (_, 1) => self.map(|entry| join(entry, other.entries[0])),
-            (1, _) => other.map(|entry| join(self.entries[0], entry)),
-            _ if self.is_shaped_like(other) => {
-                self.entries.iter_mut().zip(other.entries()).for_each(|(own, other)| *own = join(*own, *other));
-                self
-            }
-            _ => Self::UNDEFINED,
-        }
+    pub(super) fn view(&self) -> View<'_> {
+        View { rows: self.rows(), entries: self.entries() }
     }
 
-    fn at(&self, row: usize, column: usize) -> f64 {
-        self.entries[column * self.rows() + row]
-    }
-
-    fn transposed(&self) -> Self {
+    pub(super) fn transposed(&self) -> Self {
         let columns = self.len() / self.rows();
-        Self::new(columns, self.len(), |index| self.at(index / columns, index % columns))
+        Self::new(columns, self.len(), |index| self.view().at(index / columns, index % columns))
     }
 
-    /// A matrix multiplies as usual, and anything else entry by entry.
-    fn times(self, other: &Self) -> Self {
-        let (rows, inner) = (self.rows(), other.rows());
-        match other.len {
-            _ if !self.is_matrix() || other.len == 1 => self.zip(other, |a, b| a * b),
-            _ if self.len() != rows * inner => Self::UNDEFINED,
-            len => Self::new(rows, rows * usize::from(len) / inner, |index| {
-                (0..inner).map(|k| self.at(index % rows, k) * other.at(k, index / rows)).sum()
-            }),
-        }
+    pub(super) fn diagonal(&self) -> Self {
+        Self::new(
+            self.rows(),
+            self.len(),
+            |index| if index % (self.rows() + 1) == 0 { self.entries[index] } else { 0.0 },
+        )
     }
 
-    fn total(&self) -> f64 {
-        self.entries().iter().sum()
-    }
-
-    fn solve(&self, right: &Self) -> Self {
+    pub(super) fn solve(&self, right: &Self) -> Self {
         let n = self.rows();
         if self.len() != n * n || right.len() != n {
             return Self::UNDEFINED;
         }
         let matrix = DMatrix::from_column_slice(n, n, self.entries());
-        let solved = matrix.lu().solve(&DMatrix::from_column_slice(n, 1, right.entries()));
-        solved.map_or(Self::UNDEFINED, |solved| Self::new(n, n, |index| solved[index]))
-    }
-}
-
-/// The value of a formula whose variables are numbered slots. What it cannot work out is undefined.
-pub(super) fn evaluate(formula: &Expr, slot: &impl Fn(usize) -> Block) -> Block {
-    let of = |part| evaluate(part, slot);
-    let fold = |parts: &[Expr], join: fn(f64, f64) -> f64| {
-        parts[1..].iter().fold(evaluate(&parts[0], slot), |all, part| all.zip(&evaluate(part, slot), join))
-    };
-    match formula {
-        Expr::Number(number) => Block::number(number.value()),
-        Expr::Constant(constant) => Block::number(constant.number().value()),
-        Expr::Variable(_) => Recipe::item(formula).map_or(Block::UNDEFINED, slot),
-        Expr::Negative(inner) => of(inner).map(|x| -x),
-        Expr::Sum(terms) => fold(terms, |a, b| a + b),
-        Expr::Product(factors) => factors[1..].iter().fold(of(&factors[0]), |all, factor| all.times(&of(factor))),
-        Expr::Quotient(pair) => fold(pair.as_slice(), |a, b| a / b),
-        Expr::Power(pair) => fold(pair.as_slice(), f64::powf),
-        Expr::Call(function, inner) => of(inner).map(|x| function.of(x)),
-        Expr::Apply(operator, operands) => match (*operator, &operands[..]) {
-            (Operator::Matrix { rows }, all) => {
-                let number = |entry: Block| if entry.len == 1 { entry.entries[0] } else { f64::NAN };
-                Block::new(rows, all.len(), |index| number(of(&all[index])))
-            }
-            (Operator::Dot, pair) => Block::number(fold(pair, |a, b| a * b).total()),
-            (Operator::Entrywise, all) => fold(all, |a, b| a * b),
-            (Operator::Times, [a, b]) => of(a).times(&of(b)),
-            (Operator::Solve, [a, b]) => of(a).solve(&of(b)),
-            (Operator::Norm, [v]) => Block::number(of(v).map(|x| x * x).total().sqrt()),
-            (Operator::Total, [v]) => Block::number(of(v).total()),
-            (Operator::Transpose, [a]) => of(a).transposed(),
-            (Operator::Diagonal, [a]) => {
-                let a = of(a);
-                Block::new(a.rows(), a.len(), |index| if index % (a.rows() + 1) == 0 { a.entries[index] } else { 0.0 })
-            }
-            (Operator::Max, all) => fold(all, f64::max),
-            (Operator::Min, all) => fold(all, f64::min),
-            (Operator::Clip, [value, low, high]) => of(value).zip(&of(low), f64::max).zip(&of(high), f64::min),
-            (Operator::Factorial, [n]) => of(n).map(|n| (1..=n.min(170.0) as u32).map(f64::from).product()),
-            (Operator::Subscript, [whole, Expr::Number(place)]) => {
-                of(whole).entry((place.value() as usize).wrapping_sub(1))
-            }
-            (ROUND, pair) => fold(pair, |x, scale| (x * scale * (1.0 + 1e-12)).round() / scale),
-            (CUT, pair) => fold(pair, |x, scale| (x * scale * (1.0 + 1e-12)).trunc() / scale),
-            (IN_HEAD, [inner]) => of(inner),
-            _ => Block::UNDEFINED,
-        },
+        let mut solved = Self { rows: self.rows, ..*right };
+        let is_solved = matrix.lu().solve_mut(&mut DVectorViewMut::from_slice(&mut solved.entries, n));
+        if is_solved { solved } else { Self::UNDEFINED }
     }
 }

@@ -1,6 +1,7 @@
 //! One way of going wrong at a node of a formula.
 
-use super::block::{Block, IN_HEAD};
+use super::block::Block;
+use super::evaluate::IN_HEAD;
 use super::lines::{Input, Line, Lines};
 use crate::engine::Slip;
 use crate::engine::rule::Recipe;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::block::{Block, evaluate};
+use super::block::{Block, View};
+use super::evaluate::evaluate;
 use crate::engine::rule::Recipe;
 use crate::engine::{ByHand, Calculation, Quantity, Step, StepId, Value, Word, Working};
 use crate::maths::{Expr, Name};
@@ -128,7 +129,7 @@ impl<'a> Lines<'a> {
     pub fn value_of(&self, formula: &Expr, letters: &[f64]) -> Block {
         let place = |name: &Name| self.letters.iter().position(|letter| letter == name);
         let slotted = formula.substitute(&|name| Some(place(name).map_or_else(|| Expr::symbol("?"), slot)));
-        evaluate(&slotted, &|place| Block::number(letters[place]))
+        evaluate(&slotted, &|place| View::number(&letters[place]))
     }
 
     /// The word that the last line's test makes of a value.
@@ -145,7 +146,7 @@ impl<'a> Lines<'a> {
 
     /// The value of a formula of this line's inputs, in the right working.
     pub(super) fn right_value(&self, line: &Line, formula: &Expr) -> Block {
-        evaluate(formula, &|place| line.inputs[place].source.value(|line| self.all[line].value, &self.probe))
+        evaluate(formula, &|place| line.inputs[place].source.value(|line| &self.all[line].value, &self.probe))
     }
 
     fn block(&self, value: &Value) -> Option<Block> {
@@ -166,7 +167,8 @@ impl<'a> Lines<'a> {
         let equal = || self.all.iter().rposition(|line| is_telling && line.value.same(&value));
         let line = quantity.step.and_then(|id| self.find(id)).or_else(equal);
         let linked = line.map(|line| Source::Line(line, quantity.entry));
-        let agrees = |source: &Source| source.value(|line| self.all[line].value, &self.probe).same(&value);
+        let agrees =
+            |source: &Source| Block::from(source.value(|line| &self.all[line].value, &self.probe)).same(&value);
         Input {
             symbol: quantity.symbol.clone(),
             entry: quantity.entry,
@@ -282,12 +284,17 @@ impl<'a> Lines<'a> {
 }
 
 impl Source {
-    pub fn value(&self, line: impl Fn(usize) -> Block, letters: &[f64]) -> Block {
-        match *self {
-            Self::Given(value) => value,
-            Self::Line(index, None) => line(index),
-            Self::Line(index, Some(entry)) => line(index).entry(entry),
-            Self::Letter(index) => Block::number(letters[index]),
+    /// The same, with a change to it if it is given.
+    pub fn given(self, change: fn(Block) -> Block) -> Self {
+        if let Self::Given(value) = self { Self::Given(change(value)) } else { self }
+    }
+
+    pub fn value<'a>(&'a self, line: impl Fn(usize) -> &'a Block, letters: &'a [f64]) -> View<'a> {
+        match self {
+            Self::Given(value) => value.view(),
+            Self::Line(index, None) => line(*index).view(),
+            Self::Line(index, Some(entry)) => line(*index).view().entry(*entry),
+            Self::Letter(index) => View::number(&letters[*index]),
         }
     }
 }

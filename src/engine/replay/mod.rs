@@ -7,6 +7,7 @@
 mod arithmetic;
 mod block;
 mod edit;
+mod evaluate;
 mod givens;
 mod lines;
 mod operands;

@@ -1,6 +1,8 @@
 //! The rules of differentiation, each broken in the ways that people break it.
 
-use super::arithmetic::{BRACKET, FACTOR_DROPPED, TERM_BY_TERM, TERM_DROPPED, WRONG_SIGN, term_by_term, unbracketed};
+use super::arithmetic::{
+    BRACKET, FACTOR_DROPPED, NOT_DIVIDED, TERM_BY_TERM, TERM_DROPPED, WRONG_SIGN, term_by_term, unbracketed,
+};
 use super::edit::{Edit, negated, slip, with_part};
 use super::parts::{Part, by_every_variable, integral, product, raised, shifted, square, with_inside};
 use crate::engine::Slip;
@@ -106,6 +108,10 @@ pub(super) static RULES: &[BrokenRule] = &[
     broken(0.15, QUOTIENT, "A constant below the line stays as it is.", |part| {
         let Expr::Quotient(pair) = part.node else { return None };
         (!part.varies(&pair[1])).then(|| part.slope(&pair[0]) / square(pair[1].clone()))
+    }),
+    broken(0.3, NOT_DIVIDED, "A constant below the line stays, as the $n$ of a mean does.", |part| {
+        let Expr::Quotient(pair) = part.node else { return None };
+        (!part.varies(&pair[1])).then(|| part.slope(&pair[0]))
     }),
     broken(0.5, POWER_RULE, "The exponent comes down in front: $xⁿ$ gives $nxⁿ⁻¹$.", |part| {
         part.power().map(|[u, n, du]| product([raised(&u, &n, -1), du]))

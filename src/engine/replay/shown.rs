@@ -1,6 +1,7 @@
 //! A trial's first wrong line, beside the right one, in the learner's numbers.
 
-use super::block::{Block, IN_HEAD, evaluate};
+use super::block::Block;
+use super::evaluate::{IN_HEAD, evaluate};
 use super::lines::{Line, Source};
 use super::trials::{Piece, Replay, Trial};
 use crate::engine::Value;
@@ -56,7 +57,7 @@ impl Replay<'_> {
     }
 
     fn value_in(&self, line: &Line, formula: &Expr, values: &[Block]) -> Block {
-        evaluate(formula, &|place| line.inputs[place].source.value(|earlier| values[earlier], &self.lines.probe))
+        evaluate(formula, &|place| line.inputs[place].source.value(|earlier| &values[earlier], &self.lines.probe))
     }
 
     fn of_piece(&self, Piece { line, of, by, slope, .. }: &Piece, place: Place) -> Comparison {

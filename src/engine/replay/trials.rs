@@ -4,10 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use nalgebra::DMatrix;
+use rayon::prelude::*;
 
 use super::arithmetic::ROUNDED_EARLY;
-use super::block::{Block, evaluate};
+use super::block::Block;
 use super::edit::{Edit, MISCOUNT};
+use super::evaluate::evaluate;
 use super::givens::misreadings;
 use super::lines::{Derivative, LARGEST_FORMULA, Line, Lines, Source};
 use super::operands::NOT_MOVED;
@@ -19,6 +21,8 @@ use crate::maths::{Expr, Name};
 /// The bounds on the work: how many formulas are edited, and how many nodes all the trials together evaluate.
 const MOST_FORMULAS: usize = 2500;
 const MOST_NODES: usize = 400_000;
+/// Fewer broken rules than this are not worth another thread.
+const ATTEMPTS_A_TASK: usize = 16;
 /// So many of the commonest mistakes are tried in pairs.
 const PAIRED: usize = 24;
 
@@ -175,24 +179,18 @@ impl<'a> Replay<'a> {
 
     /// What the last line comes to, with these values for the letters.
     pub fn value(&self, trial: &Trial, letters: &[f64]) -> Block {
-        self.run(trial, letters, |given| given, &mut self.values.clone())
+        self.run(trial, letters, None).last().copied().unwrap_or(Block::UNDEFINED)
     }
 
     /// What it would come to if the problem had other numbers. Trials that agree on this are the same mistake.
     pub fn signature(&self, trial: &Trial) -> Block {
-        self.run(
-            trial,
-            &self.lines.probe,
-            |given| given.map(|number| 1.0137 * number + 0.0071),
-            &mut self.values.clone(),
-        )
+        let other = |given: Block| given.map(|number| 1.0137 * number + 0.0071);
+        self.run(trial, &self.lines.probe, Some(other)).last().copied().unwrap_or(Block::UNDEFINED)
     }
 
     /// The value of each line.
     pub(super) fn working(&self, trial: &Trial) -> Vec<Block> {
-        let mut values = self.values.clone();
-        self.run(trial, &self.lines.probe, |given| given, &mut values);
-        values
+        self.run(trial, &self.lines.probe, None)
     }
 
     /// The formula that a trial puts in a line, and how.
@@ -205,29 +203,34 @@ impl<'a> Replay<'a> {
         })
     }
 
-    fn run(&self, trial: &Trial, letters: &[f64], given: fn(Block) -> Block, values: &mut [Block]) -> Block {
+    /// The value of each line, perhaps with `other` numbers for those that are given.
+    fn run(&self, trial: &Trial, letters: &[f64], other: Option<fn(Block) -> Block>) -> Vec<Block> {
+        let (mut values, mut is_as_before) = (self.values.clone(), other.is_none() && letters == self.lines.probe);
         for index in self.needed.iter().copied() {
-            let line = &self.lines.all[index];
-            let input = |place: usize| match &line.inputs[place].source {
-                Source::Given(value) => given(*value),
-                source => source.value(|earlier| values[earlier], letters),
+            let (line, edited) = (&self.lines.all[index], self.formula_in(trial, index));
+            is_as_before &= edited.is_none();
+            if is_as_before {
+                continue;
+            }
+            let others: Option<Vec<_>> =
+                other.map(|other| line.inputs.iter().map(|own| own.source.given(other)).collect());
+            let input = |place: usize| {
+                let source = others.as_ref().map_or(&line.inputs[place].source, |others| &others[place]);
+                source.value(|earlier| &values[earlier], letters)
             };
-            let value = match self.formula_in(trial, index) {
+            values[index] = match edited.map(|(made, formula)| (made, evaluate(formula, &input))) {
                 None => evaluate(&line.formula, &input),
-                Some((made, formula)) => match evaluate(formula, &input) {
-                    wrong if !wrong.is_shaped_like(&line.value) => return Block::UNDEFINED,
-                    wrong if made.is_in_every_entry() => wrong,
-                    wrong => {
-                        let right = evaluate(&line.formula, &input);
-                        let entry =
-                            |place: usize| if made.entries >> place & 1 == 1 { wrong } else { right }.entry(place);
-                        Block::new(wrong.rows(), wrong.len(), |place| entry(place).entries()[0])
-                    }
-                },
+                Some((_, wrong)) if !wrong.is_shaped_like(&line.value) => return vec![Block::UNDEFINED; values.len()],
+                Some((made, wrong)) if made.is_in_every_entry() => wrong,
+                Some((made, wrong)) => {
+                    let right = evaluate(&line.formula, &input);
+                    let entry =
+                        |place: usize| if made.entries >> place & 1 == 1 { &wrong } else { &right }.view().entry(place);
+                    Block::new(wrong.rows(), wrong.len(), |place| entry(place).entries[0])
+                }
             };
-            values[index] = value;
         }
-        values[values.len() - 1]
+        values
     }
 
     /// The same edit at the same place of a step is one change, through all the rows.
@@ -288,7 +291,7 @@ impl<'a> Replay<'a> {
         if size * by.len() > LARGEST_FORMULA || of.len() * by.len() > 9 {
             return;
         }
-        let (mut changes, parts) = (Vec::new(), parts(of, by));
+        let (mut attempts, parts) = (Vec::new(), parts(of, by));
         let parts = parts.iter().map(|(node, by, term_depth, is_whole)| Part {
             node,
             by,
@@ -313,12 +316,11 @@ impl<'a> Replay<'a> {
                     ways.push((Some(*node), None, usize::MAX, share));
                 }
             }
-            for way in ways {
-                if (self.changes.len() + changes.len()) * (1 + size / 20) < MOST_FORMULAS / 4 {
-                    changes.extend(self.broken(index, rule, way));
-                }
-            }
+            attempts.extend(ways.into_iter().map(|way| (rule, way)));
         }
+        attempts.truncate((MOST_FORMULAS / 4 / (1 + size / 20)).saturating_sub(self.changes.len()));
+        let attempts = attempts.into_par_iter().with_min_len(ATTEMPTS_A_TASK);
+        let changes: Vec<_> = attempts.filter_map(|(rule, way)| self.broken(index, rule, way)).collect();
         self.changes.extend(changes);
     }
 

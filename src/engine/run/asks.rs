@@ -7,6 +7,7 @@ use super::outcome::as_found;
 use super::runner::norm;
 use super::{Ask, Outcome, Record, Run, Stop};
 use crate::engine::figure::Mark;
+use crate::engine::landscape::Effort;
 use crate::engine::{
     Calculation, Form, Part, ProblemError, ProblemResult, Quantity, Sheet, Slip, Step, StepId, Value, Word, position,
 };
@@ -68,7 +69,7 @@ impl Run {
 
     /// Writes the one minimum of f or, for a run that climbs, the one maximum.
     pub(super) fn write_optimum(&self, sheet: &mut Sheet) -> ProblemResult<Quantity> {
-        let (optima, word) = (self.subject.optima(self.plan.settings().maximise), self.optimum_word());
+        let (optima, word) = (self.subject.optima(self.plan.settings().maximise, Effort::Full), self.optimum_word());
         let [optimum] = &optima[..] else {
             let message = format!("distance needs f to have exactly one {word}, and {} were found", optima.len());
             return Err(ProblemError::new("ask", message));
@@ -179,18 +180,14 @@ impl<'a> Ending<'a> {
         }
     }
 
-    fn optima(&self) -> Vec<Vec<Number>> {
-        self.run.subject.optima(self.run.plan.settings().maximise)
-    }
-
     /// Where the run is said to be. Someone who jumps to the minimum gives that.
     fn claimed_point(&self, sheet: &Sheet) -> Option<Quantity> {
         if !sheet.slips(JUMPED_TO_MINIMUM) {
             return None;
         }
         let here = DVector::from_row_slice(self.point.numbers());
-        let nearest =
-            self.optima().into_iter().min_by_key(|optimum| norm(&(DVector::from_row_slice(optimum) - &here)))?;
+        let optima = self.run.subject.optima(self.run.plan.settings().maximise, Effort::Glance);
+        let nearest = optima.into_iter().min_by_key(|optimum| norm(&(DVector::from_row_slice(optimum) - &here)))?;
         Some(Quantity::given(self.point.symbol.clone(), Value::vector(&nearest)))
     }
 

@@ -6,9 +6,10 @@ use super::walk::Walk;
 use super::{Ask, Run};
 use crate::engine::field::GIVEN;
 use crate::engine::given::Order;
+use crate::engine::landscape::Effort;
+use crate::engine::landscape::{Roots, is_minimum, roots};
 use crate::engine::letters::{listed, trial_values};
 use crate::engine::rule::Schedule;
-use crate::engine::survey::{Roots, is_minimum, roots};
 use crate::engine::{
     Approach, Fact, Fields, Form, ProblemError, ProblemResult, Quantity, Sheet, Slip, Solutions, Step, Value, Word,
     calculus,
@@ -130,7 +131,7 @@ impl Run {
         let subject = &self.subject;
         subject.letters().is_empty()
             && subject.critical_points().is_some()
-            && subject.optima(self.plan.settings().maximise).len() == 1
+            && subject.optima(self.plan.settings().maximise, Effort::Full).len() == 1
     }
 
     /// The two things that must be equal. Without one optimum to aim at, the last gradient must be zero.

@@ -8,6 +8,7 @@ use super::{Ask, FormulaObjective, Objective, Outcome, Plan, Record, Subject, Tr
 use crate::engine::arrays::written_out;
 use crate::engine::calculus::{self, general_gradient, of_variables, slope_symbol};
 use crate::engine::figure::Figure;
+use crate::engine::landscape::Effort;
 use crate::engine::{
     Approach, Cell, Fields, Form, FormulaForm, Part, ProblemError, ProblemResult, Quantity, Sheet, Slip, Step, StepId,
     Value,
@@ -90,20 +91,15 @@ impl<S: Subject> Subject for Batched<S> {
     fn perform(&self, plan: &Plan, approach: Approach) -> ProblemResult<Outcome> {
         let mut all = (0..self.parts.len()).map(|step| self.part(step, approach)).collect::<ProblemResult<Vec<_>>>()?;
         all.push(self.formula()?.clone());
-        Ok(Outcome::of(
-            (Some(&mut InTurn::new(&all, approach)), &mut InTurn::new(&all, approach)),
-            plan,
-            approach,
-            None,
-        ))
+        Outcome::of((Some(&mut InTurn::new(&all, approach)), &mut InTurn::new(&all, approach)), plan, approach)
     }
 
     fn value_at(&self, point: &[Number]) -> Number {
         self.whole.value_at(point)
     }
 
-    fn optima(&self, maxima: bool) -> Vec<Vec<Number>> {
-        self.whole.optima(maxima)
+    fn optima(&self, maxima: bool, effort: Effort) -> Vec<Vec<Number>> {
+        self.whole.optima(maxima, effort)
     }
 
     fn critical_points(&self) -> Option<Vec<Vec<Number>>> {

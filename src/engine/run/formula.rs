@@ -11,8 +11,8 @@ use super::{Ask, Method, Outcome, Plan, Record, Run, Subject, Trace};
 use crate::engine::calculus::{self, DERIVATIVE_SLIPS};
 use crate::engine::field::{F, Field, VARS};
 use crate::engine::figure::Figure;
-use crate::engine::survey::convexity::never_jumps;
-use crate::engine::survey::{Survey, survey};
+use crate::engine::landscape::convexity::never_jumps;
+use crate::engine::landscape::{Effort, Landscape, landscape_with};
 use crate::engine::{
     Approach, Cell, Fields, Part, ProblemError, ProblemResult, Quantity, Sheet, Slip, Step, StepId, Task,
     VARIABLE_LIMIT, Value,
@@ -42,8 +42,8 @@ pub(in crate::engine) fn pose(method: &'static Method, fields: &Fields) -> Probl
         return Err(ProblemError::new(F.name, "cannot tell where the lowest point along a line is, since f may jump")
             .help("give a rate, or use backtracking"));
     }
-    let (broken_power, broken_chain, surveys) = Default::default();
-    let whole = Formula { f, broken_power, broken_chain, surveys };
+    let (broken_power, broken_chain, landscapes) = Default::default();
+    let whole = Formula { f, broken_power, broken_chain, landscapes };
     Ok(Arc::new(match batched {
         Some(batched) => Run::new(batched.of(whole), plan, ask, fields)?,
         None => Run::new(whole, plan, ask, fields)?,
@@ -77,8 +77,8 @@ struct Formula {
     f: Function,
     broken_power: OnceLock<Result<Function, TooLarge>>,
     broken_chain: OnceLock<Result<Function, TooLarge>>,
-    /// Of f, and of −f.
-    surveys: [OnceLock<Option<Survey>>; 2],
+    /// Of f and of −f, for each effort.
+    landscapes: [[OnceLock<Option<Landscape>>; 2]; 2],
 }
 
 impl Formula {
@@ -97,9 +97,10 @@ impl Formula {
         self.f.gradient().iter().any(|slope| slope.any(&|part| part.switch().is_some()))
     }
 
-    fn survey(&self, upside_down: bool) -> Option<&Survey> {
-        let find = || survey(&if upside_down { self.f.negated().ok()? } else { self.f.clone() }, None).ok();
-        self.surveys[usize::from(upside_down)].get_or_init(find).as_ref()
+    fn landscape(&self, upside_down: bool, effort: Effort) -> Option<&Landscape> {
+        let find =
+            || landscape_with(effort, &if upside_down { self.f.negated().ok()? } else { self.f.clone() }, None).ok();
+        self.landscapes[effort as usize][usize::from(upside_down)].get_or_init(find).as_ref()
     }
 }
 
@@ -135,25 +136,26 @@ impl Subject for Formula {
     fn perform(&self, plan: &Plan, approach: Approach) -> ProblemResult<Outcome> {
         let f = self.worked(approach)?;
         let (mut exact, mut rough) = (objective(f, approach), objective(f, approach));
-        Ok(Outcome::of((Some(&mut exact), &mut rough), plan, approach, None))
+        Outcome::of((Some(&mut exact), &mut rough), plan, approach)
     }
 
     fn value_at(&self, point: &[Number]) -> Number {
         self.f.tape().evaluator().first(point)
     }
 
-    fn optima(&self, maxima: bool) -> Vec<Vec<Number>> {
-        let points = self.survey(maxima).into_iter().flat_map(|survey| &survey.points);
-        let corners = self.survey(maxima).into_iter().flat_map(|survey| &survey.corners);
+    fn optima(&self, maxima: bool, effort: Effort) -> Vec<Vec<Number>> {
+        let points = self.landscape(maxima, effort).into_iter().flat_map(|landscape| &landscape.points);
+        let corners = self.landscape(maxima, effort).into_iter().flat_map(|landscape| &landscape.corners);
         let flat = points.filter(|point| point.is_proved_minimum()).map(|point| point.at.clone());
         flat.chain(corners.filter(|corner| corner.is_minimum == Some(true)).map(|corner| corner.at.clone())).collect()
     }
 
     fn critical_points(&self) -> Option<Vec<Vec<Number>>> {
-        let survey =
-            self.survey(false).filter(|survey| survey.complete && survey.searched.is_none() && !survey.curve)?;
-        let corners = survey.corners.iter().map(|corner| corner.at.clone());
-        Some(survey.points.iter().map(|point| point.at.clone()).chain(corners).collect())
+        let landscape = self
+            .landscape(false, Effort::Full)
+            .filter(|landscape| landscape.complete && landscape.searched.is_none() && !landscape.curve)?;
+        let corners = landscape.corners.iter().map(|corner| corner.at.clone());
+        Some(landscape.points.iter().map(|point| point.at.clone()).chain(corners).collect())
     }
 
     fn figure(&self, trace: &Trace) -> Option<Figure> {

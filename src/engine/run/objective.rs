@@ -50,6 +50,11 @@ pub trait Objective<S: Real> {
         None
     }
 
+    /// Whether it is a loss over data. Its steps are slow and find ‖∇f‖ anyway, so each is reported.
+    fn is_over_data(&self) -> bool {
+        false
+    }
+
     /// Whether each step sees only a part of the objective.
     fn is_batched(&self) -> bool {
         false

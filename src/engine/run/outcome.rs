@@ -9,7 +9,7 @@ use super::runner::{Runner, norm};
 use super::search::Trial;
 use super::{Objective, Plan, Stop, Trace};
 use crate::engine::rule::Source;
-use crate::engine::{Approach, Progress, StepId, Watcher};
+use crate::engine::{Approach, ProblemResult, Progress, StepId, Watcher};
 use crate::maths::{Number, Real};
 
 /// A run is worked exactly for this many steps, as far as its numbers allow.
@@ -92,14 +92,13 @@ impl Outcome {
         (exact, rough): (Option<&'a mut dyn Objective<Number>>, &'a mut dyn Objective<f64>),
         plan: &Plan,
         approach: Approach,
-        watcher: Option<&dyn Watcher>,
-    ) -> Self {
-        let program = Program::new(&plan.recipe);
-        let run = Recorder { plan, program: &program, approach, watcher };
+    ) -> ProblemResult<Self> {
+        let (program, is_over_data) = (Program::new(&plan.recipe), rough.is_over_data());
+        let run = Recorder { plan, program: &program, approach, is_over_data };
         let mut outcome;
         let mut runner = if let Some(f) = exact {
             let mut runner = Runner::new(f, (plan, &program), approach.slip);
-            outcome = Self { trace: Trace::starting(&mut runner, watcher), rows: Vec::new(), steepness: None };
+            outcome = Self { trace: Trace::starting(&mut runner, is_over_data), rows: Vec::new(), steepness: None };
             // A coordinate that rests at 0.1 would drift off in floating point, which has no 0.1.
             let needs_exactness = |x: &Number| x.exact().is_some() && x.error() > 0.0;
             let is_done = |runner: &Runner<Number>| {
@@ -107,17 +106,17 @@ impl Outcome {
                     && runner.taken < plan.steps
                     && !runner.x.iter().any(needs_exactness)
             };
-            if !run.follow(&mut runner, &mut outcome, is_done) {
-                return outcome.trimmed(approach);
+            if !run.follow(&mut runner, &mut outcome, is_done)? {
+                return Ok(outcome.trimmed(approach));
             }
             runner.in_floats(rough)
         } else {
             let mut runner = Runner::new(rough, (plan, &program), approach.slip);
-            outcome = Self { trace: Trace::starting(&mut runner, watcher), rows: Vec::new(), steepness: None };
+            outcome = Self { trace: Trace::starting(&mut runner, is_over_data), rows: Vec::new(), steepness: None };
             runner
         };
-        run.follow(&mut runner, &mut outcome, |_| false);
-        outcome.trimmed(approach)
+        run.follow(&mut runner, &mut outcome, |_| false)?;
+        Ok(outcome.trimmed(approach))
     }
 
     fn trimmed(mut self, approach: Approach) -> Self {
@@ -130,17 +129,15 @@ struct Recorder<'a> {
     plan: &'a Plan,
     program: &'a Program,
     approach: Approach<'a>,
-    watcher: Option<&'a dyn Watcher>,
+    is_over_data: bool,
 }
 
 impl Recorder<'_> {
-    /// A run that is not watched at every step still says now and then how far it has got, and may be stopped there.
-    fn goes_on<S: Real>(&self, runner: &mut Runner<S>) -> bool {
-        let is_due = self.watcher.is_none() && runner.taken % STEPS_A_REPORT == STEPS_A_REPORT - 1;
-        let Some(watcher) = self.approach.watcher.filter(|_| is_due) else { return true };
-        let (value, gradient_norm) = (runner.value.value(), norm(runner.gradient()).value());
+    /// Tells the watcher how far the run has got. It is an error if that has stopped it.
+    fn report<S: Real>(&self, runner: &mut Runner<S>, watcher: &dyn Watcher) -> ProblemResult<()> {
+        let (value, gradient_norm) = (runner.value.value() + 0.0, norm(runner.gradient()).value());
         watcher.report(Progress::Reached { step: runner.taken, of: self.plan.steps, value, gradient_norm });
-        !watcher.is_cancelled()
+        watcher.go_on()
     }
 
     /// Takes steps until the run ends or `is_done` holds, and says whether it has more to take.
@@ -149,7 +146,7 @@ impl Recorder<'_> {
         runner: &mut Runner<S>,
         outcome: &mut Outcome,
         is_done: impl Fn(&Runner<S>) -> bool,
-    ) -> bool {
+    ) -> ProblemResult<bool> {
         let (approach, recipe) = (self.approach, (self.plan, self.program));
         let mut amend = |step: StepId, entries: &mut [S]| {
             let mut numbers: Vec<_> = entries.iter().map(|entry| entry.number()).collect();
@@ -159,8 +156,13 @@ impl Recorder<'_> {
         let amends = !approach.entries.is_empty() || approach.rounding.is_some();
         let first_rows = if Trace::keeps_path(runner.x.len()) { WHOLE_ROWS.max(approach.rows) } else { 0 };
         let mut last_rows = [Memory::EMPTY; LAST_ROWS];
-        while !is_done(runner) && self.goes_on(runner) {
-            let Some(memory) = outcome.trace.extend(runner, amends.then_some(&mut amend), self.watcher) else { break };
+        while !is_done(runner) {
+            if let Some(watcher) =
+                approach.watcher.filter(|_| self.is_over_data || (runner.taken + 1).is_multiple_of(STEPS_A_REPORT))
+            {
+                self.report(runner, watcher)?;
+            }
+            let Some(memory) = outcome.trace.extend(runner, amends.then_some(&mut amend)) else { break };
             if memory.row < first_rows {
                 outcome.rows.push(Record::of(memory, recipe));
             } else {
@@ -172,7 +174,7 @@ impl Recorder<'_> {
             last_rows.iter().filter(|memory| !memory.entries.is_empty()).map(|memory| Record::of(memory, recipe)),
         );
         outcome.steepness = (outcome.trace.stop == Stop::Converged).then(|| norm(runner.gradient()).number().tidy());
-        is_done(runner) && outcome.trace.stop == Stop::Steps
+        Ok(is_done(runner) && outcome.trace.stop == Stop::Steps)
     }
 }
 

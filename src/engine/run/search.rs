@@ -160,7 +160,9 @@ fn first_valley(scale: f64, mut falls: impl FnMut(f64) -> bool) -> Option<(f64, 
     let (mut low, mut high) = (0.0, scale * 1e-4);
     while falls(high) {
         (low, high) = (high, high * 1.1);
-        (high < scale * 1e15).then_some(())?;
+        if high >= scale * 1e15 || high.is_nan() {
+            return None;
+        }
     }
     Some((low, high))
 }

@@ -4,6 +4,7 @@ use nalgebra::DMatrix;
 
 use super::{Outcome, Plan, Record, Trace};
 use crate::engine::figure::Figure;
+use crate::engine::landscape::Effort;
 use crate::engine::{Approach, Cell, ProblemResult, Quantity, Sheet, Slip, Step, StepId};
 use crate::maths::{Expr, Function, Name, Number, Text};
 
@@ -52,7 +53,7 @@ pub(in crate::engine) trait Subject: Send + Sync {
     fn value_at(&self, point: &[Number]) -> Number;
 
     /// The points that are proved to be minima, or maxima.
-    fn optima(&self, maxima: bool) -> Vec<Vec<Number>>;
+    fn optima(&self, maxima: bool, effort: Effort) -> Vec<Vec<Number>>;
 
     /// Every point where the gradient is zero or does not exist, if it is proved that there are no others.
     fn critical_points(&self) -> Option<Vec<Vec<Number>>>;

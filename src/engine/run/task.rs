@@ -31,7 +31,6 @@ impl Task for Run {
             return self.write_in_formulas(sheet, &plan);
         }
         let outcome = self.subject.perform(&plan, sheet.approach)?;
-        sheet.approach.watcher.unwrap_or(&()).go_on()?;
         if let Approach { slip: None, entries: [], rounding: None, .. } = sheet.approach {
             // This is the right working, so it need not be run again to learn its length.
             self.length.get_or_init(|| outcome.trace.steps());

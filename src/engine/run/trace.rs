@@ -7,7 +7,7 @@ use super::stop::gap;
 use super::{FormulaObjective, Plan, Stop};
 use crate::engine::calculus::slope_symbol;
 use crate::engine::figure::Path;
-use crate::engine::{Fact, Progress, Sheet, VARIABLE_LIMIT, Watcher};
+use crate::engine::{Fact, Sheet, VARIABLE_LIMIT};
 use crate::maths::{Function, Name, Number, Real, Relation, Text};
 use crate::text;
 
@@ -18,7 +18,7 @@ pub struct Trace {
     coordinates: Vec<f64>,
     /// f at each point.
     pub values: Vec<f64>,
-    /// ‖∇f‖ at each point of a watched run.
+    /// ‖∇f‖ at each point of a fit, or of a run that is drawn as it grows.
     pub gradient_norms: Vec<f64>,
     /// The rate of each step.
     pub rates: Vec<f64>,
@@ -28,58 +28,51 @@ pub struct Trace {
 impl Trace {
     /// Runs a plan on a formula in floating point, as plots do.
     pub fn of(f: &Function, plan: &Plan) -> Self {
-        Self::run(f, plan, None, |_| true)
+        Self::run(f, plan, false, |_| true)
     }
 
     /// The same, with ‖∇f‖ at each point. `go_on` sees it before each step, and may end it there.
     pub fn growing(f: &Function, plan: &Plan, go_on: impl FnMut(&Self) -> bool) -> Self {
-        Self::run(f, plan, Some(&()), go_on)
+        Self::run(f, plan, true, go_on)
     }
 
-    fn run(f: &Function, plan: &Plan, watcher: Option<&dyn Watcher>, mut go_on: impl FnMut(&Self) -> bool) -> Self {
+    fn run(f: &Function, plan: &Plan, keeps_norms: bool, mut go_on: impl FnMut(&Self) -> bool) -> Self {
         let (mut f, program) = (FormulaObjective::<f64>::new(f), Program::new(&plan.recipe));
         let mut runner = Runner::new(&mut f, (plan, &program), None);
-        let mut trace = Self::starting(&mut runner, watcher);
-        while go_on(&trace) && trace.extend(&mut runner, None, watcher).is_some() {}
+        let mut trace = Self::starting(&mut runner, keeps_norms);
+        while go_on(&trace) && trace.extend(&mut runner, None).is_some() {}
         trace
     }
 
-    pub(super) fn starting<S: Real>(runner: &mut Runner<S>, watcher: Option<&dyn Watcher>) -> Self {
+    pub(super) fn starting<S: Real>(runner: &mut Runner<S>, keeps_norms: bool) -> Self {
         let (coordinates, values, gradient_norms, rates) = Default::default();
         let mut trace =
             Self { dimension: runner.x.len(), coordinates, values, gradient_norms, rates, stop: Stop::Steps };
-        trace.note(runner, watcher);
+        trace.note(runner, keeps_norms);
         trace
     }
 
-    /// Takes one more step and gives what it worked out, unless the run is over or its watcher cancels it.
+    /// Takes one more step and gives what it worked out, unless the run is over.
     pub(super) fn extend<'r, S: Real>(
         &mut self,
         runner: &'r mut Runner<S>,
         amend: Option<Amend<S>>,
-        watcher: Option<&dyn Watcher>,
     ) -> Option<&'r Memory<S>> {
-        if watcher.is_some_and(Watcher::is_cancelled) {
-            return None;
-        }
         runner.step(amend).inspect_err(|stop| self.stop = *stop).ok()?;
         self.rates.push(runner.plan.recipe.rate.map_or(1.0, |rate| runner.machine.item(rate)[0].value()));
-        self.note(runner, watcher);
+        self.note(runner, !self.gradient_norms.is_empty());
         Some(&runner.machine.memory)
     }
 
-    fn note<S: Real>(&mut self, runner: &mut Runner<S>, watcher: Option<&dyn Watcher>) {
+    fn note<S: Real>(&mut self, runner: &mut Runner<S>, keeps_norms: bool) {
         if !Self::keeps_path(self.dimension) {
             self.coordinates.clear();
         }
         // Adding zero turns −0 into 0.
         self.coordinates.extend(runner.x.iter().map(|entry| entry.value() + 0.0));
-        let value = runner.value.value() + 0.0;
-        self.values.push(value);
-        if let Some(watcher) = watcher {
-            let gradient_norm = norm(runner.gradient()).value();
-            self.gradient_norms.push(gradient_norm);
-            watcher.report(Progress::Reached { step: self.steps(), of: runner.plan.steps, value, gradient_norm });
+        self.values.push(runner.value.value() + 0.0);
+        if keeps_norms {
+            self.gradient_norms.push(norm(runner.gradient()).value());
         }
     }
 

@@ -78,6 +78,9 @@ impl Run {
         })?;
 
         let tidy = |item: usize| Value::Formulas(items[item].map(|entry| entry.simplified()));
+        if tidy(recipe.next_point()).entries().iter().any(Expr::has_undefined_part) {
+            return Err(ProblemError::new("ask", "a part of this update overflows or divides by zero"));
+        }
         let Source::Formula { formula, .. } = &recipe.items[recipe.next_point()].source else { return Ok(()) };
         let inputs =
             Recipe::inputs(formula).map(|item| Quantity::given(notation.symbol(recipe, item, Count::Any), tidy(item)));

@@ -1,5 +1,8 @@
 //! The characters that commands stand for.
 
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
 use super::atom::{Atom, Class};
 use crate::maths::greek;
 
@@ -53,7 +56,9 @@ pub(super) fn symbols() -> impl Iterator<Item = (&'static str, Class, &'static s
 
 /// The command of this name, if it takes no argument.
 pub(super) fn symbol(name: &str) -> Option<Atom> {
-    let (_, class, text) = symbols().find(|(known, ..)| *known == name)?;
+    static BY_NAME: LazyLock<BTreeMap<&str, (Class, &str)>> =
+        LazyLock::new(|| symbols().map(|(name, class, text)| (name, (class, text))).collect());
+    let (class, text) = *BY_NAME.get(name)?;
     let respelt = pairs(RESPELT).find(|(known, _)| *known == name);
     Some(Atom::new(class, text, respelt.map_or_else(|| format!("\\{name}"), |(_, latex)| latex.into())))
 }

@@ -47,12 +47,13 @@ impl Holes<'_> {
             let help = error.help().filter(|help| !help.starts_with("you can use"));
             (error.span, Fault::unplaced(error.fault).help(help.unwrap_or_else(|| self.offer())))
         };
-        let symbols = text.read(|text| text.symbols(scope)).map_err(unreadable)?;
+        let formula = text.read(|text| text.unfilled(scope)).map_err(unreadable)?;
+        let is_fixed = |name: &Name| scope.fixed().iter().any(|(fixed, _)| fixed == name);
+        let (numbers, symbols): (Vec<_>, Vec<_>) = formula.variables().into_iter().partition(is_fixed);
         // A hole with no number in it can only be a mistake for one that has.
-        let has_numbers = text.symbols(&Scope::default().opened()).ok().is_none_or(|all| all != symbols);
-        match symbols.iter().find(|name| !has_numbers || !self.may_stay(name)) {
+        match symbols.iter().find(|name| numbers.is_empty() || !self.may_stay(name)) {
             Some(name) => Err((text.span(), Fault::unplaced(format!("{name} has no value here")).help(self.offer()))),
-            None => text.read(|text| text.formula(scope)).map_err(unreadable),
+            None => Ok(scope.fill(&formula)),
         }
     }
 

@@ -168,6 +168,10 @@ impl Reader {
             let fault = Fault::new(written.locate(&(at..at + 2), &self.source), "`@{...}` is not filled in here");
             return self.refuse(fault.help("it stays the same for every variant, so put the numbers in `text`"));
         }
+        // Most titles are only words, and reading them as Markdown would take a fifth of the start-up.
+        if written.text.chars().all(|c| c.is_alphanumeric() || " ,:?-".contains(c)) {
+            return Some(written.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
         let line = self.prose(node)?;
         self.faults.extend(line.faults(&self.source));
         Some(prose::plain(&line.unfilled()))

@@ -131,7 +131,9 @@ fn command_at(text: &str, backslash: usize) -> &str {
 
 /// A LaTeX command such as `\nabla` in a string, as typed, where it is a legal escape followed by letters.
 pub fn eaten_command(raw: &str, start: usize) -> Option<Fault> {
-    raw.starts_with('"').then_some(())?;
+    if !raw.starts_with('"') {
+        return None;
+    }
     let (mut chars, mut in_maths) = (raw.char_indices(), false);
     while let Some((at, c)) = chars.next() {
         in_maths ^= c == '$' && !raw[..at].ends_with('$');

@@ -105,7 +105,10 @@ impl Reader {
 
 /// A number, or a range: `1..3`, `0.1..0.5 by 0.1`. A range stops just past the limit on values.
 fn listed(text: &str) -> Result<Vec<Number>, NotationError> {
-    let number = |text: Snippet| text.read(|text| text.number(&Scope::default()));
+    // Nearly all are whole, and a course has thousands to read before its first screen.
+    let number = |text: Snippet| {
+        text.text().parse().map(Number::integer).or_else(|_| text.read(|text| text.number(&Scope::default())))
+    };
     let whole = Snippet::new(text);
     let Some(dots) = whole.text().find("..") else { return Ok(vec![number(whole)?]) };
     let (low, rest) = (number(whole.slice(0..dots))?, whole.after(dots + 2));

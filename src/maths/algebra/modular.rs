@@ -123,7 +123,9 @@ fn whole_multiple(residues: &[IBig], modulus: &IBig) -> Option<Vec<IBig>> {
         }
         let [top, bottom] = latest;
         denominator *= &bottom;
-        (denominator.bit_len() <= short).then_some(())?;
+        if denominator.bit_len() > short {
+            return None;
+        }
         for whole in &mut wholes {
             *whole *= &bottom;
         }

@@ -297,7 +297,9 @@ impl Snippet<'_> {
     fn interval(self) -> Option<[(Self, bool); 2]> {
         let start = self.text().find(['(', '[', ']'])?;
         let lead = self.text()[..start].trim_end();
-        (lead.is_empty() || lead.ends_with(['∈', '=']) || lead.ends_with(" in")).then_some(())?;
+        if !(lead.is_empty() || lead.ends_with(['∈', '=']) || lead.ends_with(" in")) {
+            return None;
+        }
         let text = self.after(start);
         let last = text.text().chars().next_back().filter(|c| matches!(c, ')' | ']' | '[') && text.text().len() > 1)?;
         match text.slice(1..text.text().len() - 1).split(&[',', ';']).as_slice() {

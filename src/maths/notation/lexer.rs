@@ -98,7 +98,7 @@ struct Lexer<'a> {
     source: Snippet<'a>,
     scope: &'a Scope,
     /// Made when the first letter is met.
-    vocabulary: Vec<(String, Word)>,
+    vocabulary: Vec<(&'a str, Word)>,
     /// The letter that has been seen to count steps.
     counter: Option<&'static str>,
     arrays: ArrayState,
@@ -239,12 +239,13 @@ impl<'a> Lexer<'a> {
             }
             return self.unknown(run, words::suggestion(run, is_called, self.scope));
         };
-        for (word, length) in words {
+        for (spelling, word) in words {
+            let length = spelling.len();
             match word {
                 Word::Constant(constant) => self.push(Kind::Value(Expr::Constant(constant)), length),
                 Word::Function(callee) => self.function(callee, length),
-                Word::Stem(_) if self.is_sigmoid(&self.rest()[..length]) => self.sigmoid(length)?,
-                Word::Stem(stem) => self.variable(&stem, length)?,
+                Word::Stem if self.is_sigmoid(&self.rest()[..length]) => self.sigmoid(length)?,
+                Word::Stem => self.variable(&Name::new(spelling), length)?,
             }
         }
         Ok(())
@@ -253,7 +254,7 @@ impl<'a> Lexer<'a> {
     /// Whether the word that comes next is a σ with a bracket after it, where no name is σ.
     fn is_sigmoid(&self, word: &str) -> bool {
         let sigma = Name::new("σ");
-        Name::new(word) == sigma && !self.scope.declares(&sigma) && self.rest()[word.len()..].starts_with('(')
+        self.rest()[word.len()..].starts_with('(') && Name::new(word) == sigma && !self.scope.declares(&sigma)
     }
 
     fn sigmoid(&mut self, length: usize) -> Read<()> {

@@ -82,7 +82,8 @@ impl Snippet<'_> {
         Ok(self.unfilled(scope)?.variables().into_iter().filter(is_free).collect())
     }
 
-    fn unfilled(self, scope: &Scope) -> Read<Expr> {
+    /// Reads a formula, and leaves the fixed names in it.
+    pub fn unfilled(self, scope: &Scope) -> Read<Expr> {
         self.check_length()?;
         let lexemes = lexer::lex(self, scope)?;
         let pieces = sequence::spell_out(self, &lexemes)?;

@@ -1,7 +1,7 @@
 //! The names a reader knows, and how a run of letters splits into them: `2xysinx` is 2 x y sin x.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use strum::VariantArray;
 
@@ -62,11 +62,11 @@ pub(super) enum Callee {
     Own(&'static str),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) enum Word {
     Function(Callee),
     Constant(Constant),
-    Stem(Name),
+    Stem,
 }
 
 const OTHER_FUNCTIONS: [(&str, Callee); 10] = [
@@ -105,7 +105,7 @@ pub(super) fn code_function(word: &str) -> Option<Callee> {
 }
 
 pub(super) fn is_unsupported(word: &str) -> bool {
-    UNSUPPORTED.split(' ').any(|name| name.eq_ignore_ascii_case(word))
+    word.len() > 1 && UNSUPPORTED.split(' ').any(|name| name.eq_ignore_ascii_case(word))
 }
 
 /// Whether this is the name of a function, even one that is not supported.
@@ -116,8 +116,11 @@ pub(super) fn is_function(word: &str) -> bool {
 }
 
 pub(super) fn functions() -> impl Iterator<Item = (&'static str, Callee)> {
-    let named = Builtin::VARIANTS.iter().filter(|function| Piecewise::named(function.name()).is_none());
-    named.map(|function| (function.name(), Callee::Builtin(*function))).chain(OTHER_FUNCTIONS)
+    static ALL: LazyLock<Vec<(&str, Callee)>> = LazyLock::new(|| {
+        let named = Builtin::VARIANTS.iter().filter(|function| Piecewise::named(function.name()).is_none());
+        named.map(|function| (function.name(), Callee::Builtin(*function))).chain(OTHER_FUNCTIONS).collect()
+    });
+    ALL.iter().copied()
 }
 
 impl Callee {
@@ -207,7 +210,8 @@ impl Scope {
         &self.fixed
     }
 
-    pub(super) fn fill(&self, expr: &Expr) -> Expr {
+    /// The formula with values in place of the fixed names.
+    pub fn fill(&self, expr: &Expr) -> Expr {
         let value = |name: &Name| self.fixed.iter().find(|(own, _)| own == name).map(|(_, value)| Expr::closed(*value));
         if !self.fixed.iter().any(|(name, _)| expr.uses(name)) {
             return expr.clone();
@@ -247,58 +251,56 @@ impl Scope {
     }
 
     /// The letters that matrix notation runs together, as in `Ax` and `mx_i`. In a sum, `xi` is xᵢ.
-    fn array_stems(&self, text: &str) -> Vec<String> {
+    fn array_stems<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
         let is_product =
             |run: &&str| run.len() <= if run.contains(char::is_uppercase) { 4 } else { 2 } && !is_function(run);
-        let runs = text.split(|c: char| !c.is_ascii_alphabetic()).filter(|run| self.open && is_product(run));
-        let letters = runs.flat_map(str::chars).filter(|c| !"ei".contains(*c)).map(String::from);
-        letters.chain(["xi", "yi"].into_iter().filter(|_| has_sum(text)).map(String::from)).collect()
+        let runs = text.split(|c: char| !c.is_ascii_alphabetic()).filter(move |run| self.open && is_product(run));
+        let letters = runs.flat_map(|run| run.matches(|c| !"ei".contains(c)));
+        letters.chain(["xi", "yi"].into_iter().filter(|_| has_sum(text)))
     }
 
     /// Every spelling of a word in `text`. Where two are the same length, the earlier wins.
-    pub(super) fn vocabulary(&self, text: &str) -> Vec<(String, Word)> {
-        let mut stems: Vec<String> = self.known().map(|name| name.stem().to_owned()).collect();
+    pub(super) fn vocabulary<'a>(&'a self, text: &'a str) -> Vec<(&'a str, Word)> {
+        let mut stems: Vec<_> = self.known().map(Name::stem).collect();
         if self.open {
             // A Greek letter is never part of a word, so the t of 2πt stands alone.
             let latin = text.split(|c: char| !c.is_ascii_alphabetic());
             let runs = text.split(|c| !is_letter(c)).chain(latin);
-            let lone = runs.filter(|run| run.chars().count() == 1 && !matches!(*run, "e" | "π"));
-            stems.extend(lone.chain(USUAL_VARIABLES).chain(spelt_greek().map(|(_, letter)| letter)).map(str::to_owned));
-            stems.sort();
+            stems.extend(runs.filter(|run| run.chars().count() == 1 && !matches!(*run, "e" | "π")));
+            stems.extend(USUAL_VARIABLES);
+            stems.sort_unstable();
             stems.dedup();
         }
         if self.arrays {
             stems.extend(self.array_stems(text));
         }
-        let greek = spelt_greek().filter(|(_, letter)| stems.iter().any(|stem| stem == letter));
-        let spelled_out: Vec<_> = greek.map(|(word, _)| (*word).to_owned()).collect();
-        let names = stems.into_iter().chain(spelled_out).map(|stem| (stem.clone(), Word::Stem(Name::new(&stem))));
+        let greek = spelt_greek().filter(|(_, letter)| self.open || stems.contains(letter));
+        let greek = greek.flat_map(|(word, letter)| [letter, word]);
         let constants = [("π", Constant::Pi), ("pi", Constant::Pi), ("e", Constant::E)];
-        let constants = constants.map(|(word, constant)| (word.to_owned(), Word::Constant(constant)));
-        names
-            .chain(constants)
-            .chain(functions().map(|(word, callee)| (word.to_owned(), Word::Function(callee))))
+        (stems.iter().copied().chain(greek).map(|stem| (stem, Word::Stem)))
+            .chain(constants.map(|(word, constant)| (word, Word::Constant(constant))))
+            .chain(functions().map(|(word, callee)| (word, Word::Function(callee))))
             .collect()
     }
 }
 
-/// Splits a run of letters into words, longest first, with each word's length in bytes. Case matters only in a tie.
-pub(super) fn split(run: &str, vocabulary: &[(String, Word)]) -> Option<Vec<(Word, usize)>> {
+/// Splits a run of letters into words, longest first. Case matters only in a tie.
+pub(super) fn split<'a>(run: &str, vocabulary: &[(&'a str, Word)]) -> Option<Vec<(&'a str, Word)>> {
     // From the end backwards: the best word at each place from which the rest can be split too.
-    let mut best: Vec<Option<&(String, Word)>> = vec![None; run.len()];
+    let mut best: Vec<Option<(&str, Word)>> = vec![None; run.len()];
     for (at, _) in run.char_indices().rev() {
-        let fits = |spelling: &String| {
+        let fits = |spelling: &str| {
             let end = at + spelling.len();
             run.get(at..end).is_some_and(|part| part.eq_ignore_ascii_case(spelling))
                 && best.get(end).is_none_or(Option::is_some)
         };
-        let candidates = vocabulary.iter().rev().filter(|(spelling, _)| fits(spelling));
-        best[at] = candidates.max_by_key(|(spelling, _)| (spelling.len(), run[at..].starts_with(spelling.as_str())));
+        let candidates = vocabulary.iter().copied().rev().filter(|(spelling, _)| fits(spelling));
+        best[at] = candidates.max_by_key(|(spelling, _)| (spelling.len(), run[at..].starts_with(spelling)));
     }
     let (mut words, mut at) = (Vec::new(), 0);
     while let Some(entry) = best.get(at) {
-        let (spelling, word) = (*entry)?;
-        words.push((word.clone(), spelling.len()));
+        let word @ (spelling, _) = (*entry)?;
+        words.push(word);
         at += spelling.len();
     }
     Some(words)

@@ -21,6 +21,10 @@ pub fn isolines(grid: &Grid, level: f64, mut is_true: impl FnMut([f64; 2], f64) 
     };
     let mut neighbours: BTreeMap<Side, Vec<Side>> = BTreeMap::new();
     for (x, y) in (1..grid.height).flat_map(|y| (1..grid.width).map(move |x| (x - 1, y - 1))) {
+        let is_below = |(right, down): (usize, usize)| grid.at(x + right, y + down) < level;
+        if [(1, 0), (0, 1), (1, 1)].into_iter().all(|corner| is_below(corner) == is_below((0, 0))) {
+            continue;
+        }
         let sides: Vec<_> =
             [(x, y, 0), (x + 1, y, 1), (x, y + 1, 0), (x, y, 1)].into_iter().filter(&mut is_crossed).collect();
         for &[a, b] in sides.as_chunks().0 {

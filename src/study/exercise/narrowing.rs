@@ -2,7 +2,7 @@
 
 use super::{Entry, Exercise};
 use crate::engine::{Form, StepId};
-use crate::grade::{Mark, Verdict};
+use crate::grade::{Mark, Verdict, way_back};
 use crate::maths::Text;
 use crate::text;
 
@@ -47,7 +47,10 @@ impl Exercise {
         let index = self.asked[self.cursor];
         let step = &self.question.solution.steps()[index];
         let mark = self.question.mark_step(step, &self.working(), text);
-        let mark = Mark { feedback: text!("It first goes wrong at {}. {}", step.label, mark.feedback), ..mark };
+        // Of one number with no cause to name, its mark would say only that it is wrong.
+        let is_bare = mark.slips.is_empty() && step.value.numbers().len() == 1;
+        let why = if is_bare { way_back(step) } else { mark.feedback };
+        let mark = Mark { feedback: text!("It first goes wrong at {}. {}", step.label, why), ..mark };
         self.enter(index, Entry { mark: mark.clone(), revealed: false });
         self.latest = Some((index, mark));
     }

@@ -6,9 +6,9 @@ use super::live::LiveRun;
 use crate::engine::figure::{Figure, Mark, Position, frame_of};
 use crate::engine::kinds::safe_rate::Curvature;
 use crate::engine::lab::Setup;
+use crate::engine::landscape::{CriticalPoint, Landscape, LandscapeError, landscape};
 use crate::engine::methods::{METHODS, descent, momentum};
 use crate::engine::run::{Method, Trace};
-use crate::engine::survey::{CriticalPoint, Survey, SurveyError, survey};
 use crate::engine::{ProblemResult, position};
 use crate::maths::{Function, Number};
 use crate::plot::{self, Extent, Palette};
@@ -23,8 +23,8 @@ const LEAST_REACH: f64 = 3.0;
 pub struct Bench {
     pub setup: Setup,
     /// None while the flat points are being looked for.
-    pub survey: Option<Result<Survey, SurveyError>>,
-    surveyor: Worker<Result<Survey, SurveyError>>,
+    pub landscape: Option<Result<Landscape, LandscapeError>>,
+    landscapeor: Worker<Result<Landscape, LandscapeError>>,
     /// The pinned runs, then the live ones that are not among them. `figure` has a path for each.
     pub runs: Vec<LiveRun>,
     pub pinned: usize,
@@ -38,9 +38,9 @@ pub struct Bench {
 impl Bench {
     pub fn new(setup: Setup) -> Self {
         let (f, figure) = (setup.f.clone(), Figure::of(&setup.f));
-        let surveyor = Worker::start(move |messenger| messenger.send(survey(&f, None)));
-        let (survey, runs, pinned, is_racing, is_framing) = Default::default();
-        let mut bench = Self { setup, survey, surveyor, runs, pinned, is_racing, figure, is_framing };
+        let landscapeor = Worker::start(move |messenger| messenger.send(landscape(&f, None)));
+        let (landscape, runs, pinned, is_racing, is_framing) = Default::default();
+        let mut bench = Self { setup, landscape, landscapeor, runs, pinned, is_racing, figure, is_framing };
         bench.rerun();
         bench.reframe();
         bench.find_start();
@@ -52,7 +52,7 @@ impl Bench {
     }
 
     pub fn is_working(&self) -> bool {
-        self.is_running() || !self.surveyor.is_done()
+        self.is_running() || !self.landscapeor.is_done()
     }
 
     /// Takes in all that is worked out by `deadline`.
@@ -63,8 +63,8 @@ impl Bench {
                 (*shown, has_news) = (path, true);
             }
         }
-        if let Some(survey) = self.surveyor.news(deadline).pop() {
-            (self.survey, has_news) = (Some(survey), true);
+        if let Some(landscape) = self.landscapeor.news(deadline).pop() {
+            (self.landscape, has_news) = (Some(landscape), true);
         }
         if self.is_framing && has_news {
             self.reframe();
@@ -157,12 +157,12 @@ impl Bench {
         self.runs.iter().map(|run| run.trace.steps()).max().unwrap_or(0)
     }
 
-    fn surveyed(&self) -> Option<&Survey> {
-        self.survey.as_ref()?.as_ref().ok()
+    fn known_landscape(&self) -> Option<&Landscape> {
+        self.landscape.as_ref()?.as_ref().ok()
     }
 
     pub fn flat_points(&self) -> &[CriticalPoint] {
-        self.surveyed().map_or(&[], |survey| &survey.points)
+        self.known_landscape().map_or(&[], |landscape| &landscape.points)
     }
 
     /// The minimum nearest the start, which does not change as the rate does.
@@ -182,7 +182,7 @@ impl Bench {
 
     /// f at the lowest minimum.
     pub fn least(&self) -> Option<f64> {
-        Some(self.surveyed()?.known_lowest()?.value.value())
+        Some(self.known_landscape()?.known_lowest()?.value.value())
     }
 
     /// Marks the flat points and, when a step is singled out, what the live run sees there.

@@ -3,10 +3,10 @@
 use super::bench::Bench;
 use super::live::{LiveRun, State};
 use crate::engine::Value;
+use crate::engine::landscape::CriticalPoint;
 use crate::engine::methods::descent;
 use crate::engine::position;
 use crate::engine::run::{Plan, Stop};
-use crate::engine::survey::CriticalPoint;
 use crate::maths::counted;
 use crate::maths::{Function, Number, tuple};
 use crate::plot::{Palette, class_key};
@@ -173,13 +173,13 @@ pub fn table(bench: &Bench, step: Option<usize>, (width, height): (usize, usize)
 
 /// Each flat point with its class, and what is known of any others.
 pub fn flat_points(bench: &Bench, width: usize, palette: Palette) -> Vec<Line> {
-    let survey = match &bench.survey {
+    let landscape = match &bench.landscape {
         None => return vec![Role::Muted.line("Looking for them…")],
-        Some(Ok(survey)) => survey,
+        Some(Ok(landscape)) => landscape,
         Some(Err(error)) => return Role::Muted.line(format_args!("None shown: {error}.")).wrap(width, palette.charset),
     };
     let mut table = Table::default();
-    for point in &survey.points {
+    for point in &landscape.points {
         let (glyph, class) = class_key(Some(point.class), false, palette);
         let value = if point.value.is_readable() {
             format!("f = {}", point.value)
@@ -190,8 +190,8 @@ pub fn flat_points(bench: &Bench, width: usize, palette: Palette) -> Vec<Line> {
             [format!("{glyph} {class}").into(), flat_point_text(&bench.setup.f, point).into(), Role::Muted.line(value)];
         table.row(cells.into_iter().take(if width < 44 { 2 } else { 3 }));
     }
-    let note = match (survey.complete && survey.searched.is_none(), survey.points.is_empty()) {
-        _ if survey.curve => "A whole curve of points is flat, and is not listed.",
+    let note = match (landscape.complete && landscape.searched.is_none(), landscape.points.is_empty()) {
+        _ if landscape.curve => "A whole curve of points is flat, and is not listed.",
         (true, true) => "f is flat nowhere.",
         (true, false) => "There are no others.",
         (false, true) => "None was found, though there may be some.",

@@ -36,7 +36,9 @@ impl Watch {
     /// The lesson, if it has been saved again and is sound.
     pub fn poll(&mut self) -> Option<Lesson> {
         let stamp = self.current_stamp();
-        (std::mem::replace(&mut self.stamp, stamp) != stamp).then_some(())?;
+        if std::mem::replace(&mut self.stamp, stamp) == stamp {
+            return None;
+        }
         let loaded = Lesson::load_checked(&self.path);
         self.fault = loaded.as_ref().err().cloned();
         loaded.ok()

@@ -53,12 +53,13 @@ impl OwnProblem {
     }
 
     pub fn reopen(origin: &Origin, cx: &mut Context) -> Flow {
-        let Some(own) = origin.typed().and_then(|(kind, fields)| cx.pose(kind, &fields).and_then(Self::new).ok())
-        else {
-            cx.notify(Role::Warn.line("That problem can no longer be read."));
-            return Flow::Stay;
+        let why = match origin.typed().map(|(kind, fields)| cx.pose(kind, &fields).and_then(Self::new)) {
+            Some(Ok(own)) => return Flow::push(own.kept_as(origin.clone(), cx)),
+            Some(Err(error)) => error.message,
+            None => "its kind is unknown".into(),
         };
-        Flow::push(own.kept_as(origin.clone(), cx))
+        cx.notify(Role::Warn.line(format_args!("That problem was not opened: {why}.")));
+        Flow::Stay
     }
 }
 

@@ -17,7 +17,9 @@ pub struct Curvature {
 impl Curvature {
     /// From a Hessian's eigenvalues, unless they are not those of a bowl.
     pub fn of(eigenvalues: &[Number]) -> Option<Self> {
-        (!eigenvalues.iter().any(|value| value.is_negative())).then_some(())?;
+        if eigenvalues.iter().any(|value| value.is_negative()) {
+            return None;
+        }
         let positive = || eigenvalues.iter().copied().filter(|value| value.is_positive());
         Some(Self { least: positive().min()?, greatest: positive().max()? })
     }

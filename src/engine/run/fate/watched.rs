@@ -4,6 +4,7 @@ use nalgebra::DMatrix;
 
 use super::Fate;
 use super::linear::{LATE, always_gains, schedules_settle};
+use crate::engine::landscape::Effort;
 use crate::engine::run::stop::{gap, size};
 use crate::engine::run::{Plan, Run, Stop, Trace};
 use crate::engine::{Approach, ProblemError, ProblemResult, Word, position};
@@ -127,7 +128,12 @@ impl Watch<'_> {
             _ => return false,
         };
         let points = self.critical_points().unwrap_or_else(|| {
-            self.run.subject.optima(recipe.settings.maximise).iter().map(|point| position(point)).collect()
+            self.run
+                .subject
+                .optima(recipe.settings.maximise, Effort::Full)
+                .iter()
+                .map(|point| position(point))
+                .collect()
         });
         self.trace.stop == Stop::Steps && points.iter().any(|point| self.is_held_by(point, rate))
     }

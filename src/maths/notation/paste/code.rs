@@ -68,8 +68,8 @@ fn word(text: &mut Rewrite) {
     let (is_in, after) = (|list: &str| list.split(' ').any(|own| own == token), &rest[token.len()..]);
     let up_to_colon = |text: &'_ str| leading(text, |c| c.is_alphanumeric() || " ,_()".contains(c)).len();
     match token {
-        _ if is_in(MODULES) && after.starts_with('.') => text.replace(token.len() + 1, ""),
-        _ if is_in(WRAPPERS) && after.starts_with('(') => text.replace(token.len(), ""),
+        _ if after.starts_with('.') && is_in(MODULES) => text.replace(token.len() + 1, ""),
+        _ if after.starts_with('(') && is_in(WRAPPERS) => text.replace(token.len(), ""),
         "lambda" | "def"
             if let (names, body) = after.split_at(up_to_colon(after))
                 && body.starts_with(':')

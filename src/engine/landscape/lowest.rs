@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::corners::Corners;
 use super::region::{Region, grid};
-use super::{Point, Survey, VARIABLE_LIMIT, global, local};
+use super::{Landscape, Point, VARIABLE_LIMIT, global, local};
 use crate::maths::{Function, Interval, Number, Scalar, point_text};
 
 #[derive(Clone, Debug)]
@@ -38,24 +38,29 @@ impl fmt::Display for Doubt {
 }
 
 /// `on_curves` has a point of each curve of critical points. Along one curve, f does not change.
-pub fn find(f: &Function, survey: &Survey, on_curves: &[Point], corners: &Corners) -> Result<Option<Lowest>, Doubt> {
-    let on_curves = || survey.on_curve.iter().chain(on_curves);
-    let isolated = survey.points.iter().map(|point| (&point.at, point.is_minimum));
+pub fn find(
+    f: &Function,
+    landscape: &Landscape,
+    on_curves: &[Point],
+    corners: &Corners,
+) -> Result<Option<Lowest>, Doubt> {
+    let on_curves = || landscape.on_curve.iter().chain(on_curves);
+    let isolated = landscape.points.iter().map(|point| (&point.at, point.is_minimum));
     let isolated: Vec<_> =
-        isolated.chain(survey.corners.iter().map(|corner| (&corner.at, corner.is_minimum))).collect();
+        isolated.chain(landscape.corners.iter().map(|corner| (&corner.at, corner.is_minimum))).collect();
     let places: Vec<_> = isolated.iter().map(|(at, _)| *at).chain(on_curves()).chain(&corners.on_crease).collect();
     let lowest_of = |places: &[&Point], is_global| {
         let each = places.iter().map(|at| Lowest { at: (*at).clone(), value: f.value_at(at), is_global });
         each.reduce(|best, next| if (next.value - best.value).is_negative() { next } else { best })
     };
-    let gap = match survey.on_curve.first() {
-        _ if !survey.complete => Some(Doubt::Incomplete),
+    let gap = match landscape.on_curve.first() {
+        _ if !landscape.complete => Some(Doubt::Incomplete),
         _ if corners.has_more => Some(Doubt::Crease),
         // Other curves may cross the box unseen.
-        Some(at) if survey.searched.is_some() && !f.is_quadratic() => Some(Doubt::Curve(at.clone())),
+        Some(at) if landscape.searched.is_some() && !f.is_quadratic() => Some(Doubt::Curve(at.clone())),
         _ => None,
     };
-    let is_proved = |lowest: &Lowest| global::is_proved(f, survey, &places, gap.is_none(), lowest.value);
+    let is_proved = |lowest: &Lowest| global::is_proved(f, landscape, &places, gap.is_none(), lowest.value);
     if let Some(lowest) = lowest_of(&places, true).filter(is_proved) {
         return Ok(Some(lowest));
     }
@@ -79,20 +84,20 @@ pub fn find(f: &Function, survey: &Survey, on_curves: &[Point], corners: &Corner
 }
 
 /// Whether f is nowhere below `value`, that of a local minimum, in `region` or everywhere.
-pub fn is_global(f: &Function, survey: &Survey, region: Option<&[[Number; 2]]>, value: Number) -> Option<bool> {
-    if let Some(lowest) = survey.known_lowest().filter(|lowest| lowest.is_global || !lowest.value.same(value)) {
+pub fn is_global(f: &Function, landscape: &Landscape, region: Option<&[[Number; 2]]>, value: Number) -> Option<bool> {
+    if let Some(lowest) = landscape.known_lowest().filter(|lowest| lowest.is_global || !lowest.value.same(value)) {
         return Some(lowest.value.same(value));
     }
     let mut range = f.tape().evaluator();
     let mut is_lower = |at: &Point| {
         range.first(&at.iter().copied().map(Interval::of).collect::<Vec<_>>()).high < Interval::of(value).low
     };
-    if survey.points.iter().map(|point| &point.at).chain(&scatter(f, region)).any(&mut is_lower) {
+    if landscape.points.iter().map(|point| &point.at).chain(&scatter(f, region)).any(&mut is_lower) {
         return Some(false);
     }
     // On a closed interval, the lowest point is a local minimum or an end, and the ends have just been tried.
     let interval = Region::given(region.filter(|sides| sides.len() == 1)?).intervals();
-    (survey.known_lowest().is_some() && f.tape().evaluator().first(&interval).unbroken).then_some(true)
+    (landscape.known_lowest().is_some() && f.tape().evaluator().first(&interval).unbroken).then_some(true)
 }
 
 /// Points across the region, edges included, or at all distances from the origin.

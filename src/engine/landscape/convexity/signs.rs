@@ -10,9 +10,9 @@ use num_traits::Zero;
 
 use super::edges::{Side, WORK, at_most_one_period, between, cuts, edges, interval, is_defined, range, sample};
 use crate::engine::Definiteness;
-use crate::engine::survey::boxes::{centre, split};
-use crate::engine::survey::lift::{Lifter, plain};
-use crate::engine::survey::{Point, VARIABLE_LIMIT, exact};
+use crate::engine::landscape::boxes::{centre, split};
+use crate::engine::landscape::lift::{Lifter, plain};
+use crate::engine::landscape::{Point, VARIABLE_LIMIT, exact};
 use crate::maths::algebra::Budget;
 use crate::maths::{Builtin, Expr, Function, Interval, Name, Number, Polynomial, Rules, Tape, matrix};
 

@@ -3,7 +3,7 @@
 use super::curvature::{minor, subsets};
 use super::edges::{Side, WORK, between, cuts, sample, whole_line};
 use super::verdict::is_convex;
-use crate::engine::survey::exact;
+use crate::engine::landscape::exact;
 use crate::maths::notation::{Bound, Range};
 use crate::maths::{Expr, Function, Name, Number, Polynomial, Rules};
 

@@ -9,7 +9,7 @@ use super::rules::Proof;
 use super::signs::{Domain, Effort, Sign};
 use super::{curvature, rules};
 use crate::engine::calculus::curvature_symbol;
-use crate::engine::survey::Point;
+use crate::engine::landscape::Point;
 use crate::maths::algebra::Budget;
 use crate::maths::{Builtin, Expr, Function, Number, Operator, Relation};
 

@@ -115,7 +115,9 @@ impl Argument {
     fn of(expr: &Expr, variables: &[Name]) -> Option<Self> {
         let is_long_to_expand =
             |part: &Expr| matches!(part, Expr::Power(pair) if pair[0].size() > 1 && pair[1] != 2.into());
-        (expr.size() <= LARGEST_ARGUMENT && !expr.any(&is_long_to_expand)).then_some(())?;
+        if expr.size() > LARGEST_ARGUMENT || expr.any(&is_long_to_expand) {
+            return None;
+        }
         let mut parts = Self { constant: Number::ZERO, slopes: Vec::new(), higher_terms: Vec::new() };
         for (powers, coefficient) in Polynomial::of(expr, variables)?.terms {
             match powers.iter().sum() {

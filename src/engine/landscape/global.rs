@@ -5,7 +5,7 @@ use std::slice;
 use super::convexity::{is_convex, whole_line};
 use super::domain::must_be_positive;
 use super::series::{Reach, rises};
-use super::{Point, Survey};
+use super::{Landscape, Point};
 use crate::maths::{Builtin, Expr, Function, Interval, Number, Scalar, Tape, matrix};
 
 /// Whether intervals alone show that f is nowhere below `value` in the cell, as a sum of squares is never below 0.
@@ -15,7 +15,7 @@ pub fn is_bounded_by(f: &Function, cell: &[Interval], value: Number) -> bool {
 
 /// Whether f is nowhere below `least`, the lowest value at any of `places`, which are flat points and corners.
 /// With `has_all`, there is no other value at such a place in what was searched.
-pub fn is_proved(f: &Function, survey: &Survey, places: &[&Point], has_all: bool, least: Number) -> bool {
+pub fn is_proved(f: &Function, landscape: &Landscape, places: &[&Point], has_all: bool, least: Number) -> bool {
     let (n, inner) = (f.dimension(), if f.polynomial().is_some() { None } else { core(f) });
     let core = inner.as_ref().unwrap_or(f);
     if core.is_quadratic() {
@@ -27,18 +27,19 @@ pub fn is_proved(f: &Function, survey: &Survey, places: &[&Point], has_all: bool
         return true;
     }
     // If f has a lowest point at all, it is one of the places.
-    let has_lowest_point = match (has_all, &survey.searched, core.polynomial()) {
+    let has_lowest_point = match (has_all, &landscape.searched, core.polynomial()) {
         (false, ..) => false,
         (_, Some(_), _) => {
-            let is_periodic = survey.repeats(f, slice::from_ref(f.expr())).iter().all(|repeats| *repeats);
+            let is_periodic = landscape.repeats(f, slice::from_ref(f.expr())).iter().all(|repeats| *repeats);
             is_periodic && f.tape().evaluator().first(&everywhere).unbroken
         }
         (_, None, Some(polynomial)) => rises(polynomial, &(0..n).collect::<Vec<_>>(), Reach::Far),
         (_, None, None) => n == 1 && has_high_tails(f, places, least),
     };
     // Any flat point or local minimum of a convex function is its lowest.
-    let has_minimum =
-        !survey.points.is_empty() || survey.curve || survey.corners.iter().any(|own| own.is_minimum == Some(true));
+    let has_minimum = !landscape.points.is_empty()
+        || landscape.curve
+        || landscape.corners.iter().any(|own| own.is_minimum == Some(true));
     has_lowest_point || has_minimum && is_convex(core, &vec![whole_line(); n]) == Some(true)
 }
 

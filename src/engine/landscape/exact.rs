@@ -162,7 +162,9 @@ impl<'a> Lifted<'a> {
                 Kind::Cos(variable, unit) => {
                     let angle = solution[slot + 1].float().atan2(solution[*slot].float());
                     let [low, high] = region?.0[variable].map(|end| (end.value() * unit.value() - angle) / TAU);
-                    (high - low < *room as f64 && low.abs() < 1e9).then_some(())?;
+                    if !(high - low < *room as f64 && low.abs() < 1e9) {
+                        return None;
+                    }
                     let angle = Number::within(angle, angle.abs() * f64::EPSILON);
                     let turns = (low - 1e-9).ceil() as i128..=(high + 1e-9).floor() as i128;
                     let side = region?.0[variable];
@@ -173,7 +175,9 @@ impl<'a> Lifted<'a> {
                 }
                 _ => vec![value],
             };
-            values.iter().all(|x| x.is_finite()).then_some(())?;
+            if !values.iter().all(|x| x.is_finite()) {
+                return None;
+            }
             choices.push(values);
         }
         *room = room.checked_sub(choices.iter().map(Vec::len).product())?;

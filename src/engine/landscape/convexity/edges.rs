@@ -4,8 +4,8 @@ use std::slice;
 
 use num_traits::Zero;
 
-use crate::engine::survey::exact;
-use crate::engine::survey::region::{Region, is_between, repeats};
+use crate::engine::landscape::exact;
+use crate::engine::landscape::region::{Region, is_between, repeats};
 use crate::maths::notation::{Bound, Range};
 use crate::maths::{Builtin, Expr, Interval, Name, Number, Operator, Polynomial, Relation, Scalar, Tape, Text};
 

@@ -7,7 +7,9 @@ use crate::maths::{Function, Number};
 
 /// `None` if f is not quadratic, or if the general method can say more.
 pub fn solve(f: &Function, region: Option<&Region>) -> Option<Findings> {
-    f.is_quadratic().then_some(())?;
+    if !f.is_quadratic() {
+        return None;
+    }
     let n = f.dimension();
     let origin = vec![Number::ZERO; n];
     let mut system = f.hessian_at(&origin).ok()?.insert_column(n, Number::ZERO);

@@ -3,7 +3,7 @@
 use std::f64::consts::{E, PI, SQRT_2};
 
 use downhill::engine::Class::{self, Inconclusive, Maximum, Minimum, Saddle};
-use downhill::engine::survey::{Survey, SurveyError, survey};
+use downhill::engine::landscape::{Landscape, LandscapeError, landscape};
 use downhill::maths::notation::{Scope, Snippet};
 use downhill::maths::{Expr, Function, Name, Number};
 use proptest::prelude::*;
@@ -16,13 +16,13 @@ fn function(text: &str) -> Function {
     Function::new(expr, variables.into_iter().collect()).unwrap()
 }
 
-fn everywhere(text: &str) -> Survey {
-    survey(&function(text), None).unwrap()
+fn everywhere(text: &str) -> Landscape {
+    landscape(&function(text), None).unwrap()
 }
 
-fn within(text: &str, sides: &[[&str; 2]]) -> Survey {
+fn within(text: &str, sides: &[[&str; 2]]) -> Landscape {
     let number = |end| Snippet::new(end).number(&Scope::default()).unwrap();
-    survey(&function(text), Some(&sides.iter().map(|side| side.map(number)).collect::<Vec<_>>())).unwrap()
+    landscape(&function(text), Some(&sides.iter().map(|side| side.map(number)).collect::<Vec<_>>())).unwrap()
 }
 
 fn text(point: &[Number]) -> String {
@@ -32,7 +32,7 @@ fn text(point: &[Number]) -> String {
 type Expected<'a> = &'a [(&'a [f64], Class)];
 
 #[track_caller]
-fn assert_points(found: &Survey, expected: Expected, tolerance: f64) {
+fn assert_points(found: &Landscape, expected: Expected, tolerance: f64) {
     assert_eq!(found.points.len(), expected.len(), "{found:#?}");
     for (point, (at, class)) in found.points.iter().zip(expected) {
         let is_close = point.at.iter().zip(*at).all(|(a, b)| (a.value() - b).abs() <= tolerance * b.abs().max(1.0));
@@ -60,7 +60,7 @@ fn quadratics_are_solved_in_many_variables() {
 
 #[test]
 fn other_formulas_are_limited_to_four_variables() {
-    assert_eq!(survey(&function("a + b + c + d + x^3"), None).unwrap_err(), SurveyError::TooManyVariables(5));
+    assert_eq!(landscape(&function("a + b + c + d + x^3"), None).unwrap_err(), LandscapeError::TooManyVariables(5));
 }
 
 #[test]

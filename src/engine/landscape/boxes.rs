@@ -81,9 +81,9 @@ impl System {
         let values = self.ranges(&middle);
         let sum = |start, term: &dyn Fn(usize) -> Interval| (0..n).fold(start, |total: Interval, k| total + term(k));
         // The mean value theorem is often sharper than the plain range, and works on unbounded cells too.
-        (0..n)
-            .all(|row| sum(values[row], &|k| jacobian[row * n + k] * (cell[k] - middle[k])).holds(0.0))
-            .then_some(())?;
+        if !(0..n).all(|row| sum(values[row], &|k| jacobian[row * n + k] * (cell[k] - middle[k])).holds(0.0)) {
+            return None;
+        }
         let inverse = DMatrix::from_fn(n, n, |row, column| jacobian[row * n + column].middle()).try_inverse();
         let Some(inverse) = inverse.filter(|inverse| inverse.iter().all(|entry| entry.is_finite())) else {
             return Some(cell.to_vec());
@@ -103,7 +103,9 @@ impl System {
 
     /// The only solution in `cell`, as tightly as rounding allows, if `image` proves there is one.
     fn only_solution(&mut self, cell: &[Interval], image: &[Interval]) -> Option<Cell> {
-        cell.iter().zip(image).all(|(outer, inner)| outer.low < inner.low && inner.high < outer.high).then_some(())?;
+        if !cell.iter().zip(image).all(|(outer, inner)| outer.low < inner.low && inner.high < outer.high) {
+            return None;
+        }
         let mut tight = image.to_vec();
         for _ in 0..20 {
             let tighter = meet(&self.image(&tight)?, &tight)?;

@@ -37,6 +37,20 @@ const POINT_LIMIT: usize = 2000;
 
 type Point = Vec<Number>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    Full,
+    /// Enough for the points that someone could find by hand.
+    Glance,
+}
+
+impl Effort {
+    /// Its share of a budget.
+    fn of(self, work: usize) -> usize {
+        if self == Self::Full { work } else { work / 30 }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct CriticalPoint {
     /// Exact where rational.
@@ -71,7 +85,7 @@ pub struct Corner {
 }
 
 #[derive(Clone, Debug)]
-pub struct Survey {
+pub struct Landscape {
     /// The isolated critical points, sorted by their coordinates.
     pub points: Vec<CriticalPoint>,
     /// Some critical points are not isolated.
@@ -87,7 +101,7 @@ pub struct Survey {
     pub lowest: Result<Option<Lowest>, Doubt>,
 }
 
-impl Survey {
+impl Landscape {
     /// The lowest minimum, where it is known.
     pub fn known_lowest(&self) -> Option<&Lowest> {
         self.lowest.as_ref().ok()?.as_ref()
@@ -106,14 +120,14 @@ impl Survey {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SurveyError {
+pub enum LandscapeError {
     TooManyVariables(usize),
     TooLarge(TooLarge),
     /// f is in pieces, and they could not all be settled.
     Pieces,
 }
 
-impl fmt::Display for SurveyError {
+impl fmt::Display for LandscapeError {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::TooManyVariables(count) => write!(
@@ -129,7 +143,7 @@ impl fmt::Display for SurveyError {
     }
 }
 
-impl From<TooLarge> for SurveyError {
+impl From<TooLarge> for LandscapeError {
     fn from(error: TooLarge) -> Self {
         Self::TooLarge(error)
     }
@@ -148,28 +162,43 @@ struct Findings {
 }
 
 /// The critical points of `f` everywhere, or in `region`: a low and a high for each variable, both included.
-pub fn survey(f: &Function, region: Option<&[[Number; 2]]>) -> Result<Survey, SurveyError> {
+pub fn landscape(f: &Function, region: Option<&[[Number; 2]]>) -> Result<Landscape, LandscapeError> {
+    landscape_with(Effort::Full, f, region)
+}
+
+/// What it finds is as sure with any effort. With less, it may find less.
+pub fn landscape_with(
+    effort: Effort,
+    f: &Function,
+    region: Option<&[[Number; 2]]>,
+) -> Result<Landscape, LandscapeError> {
     if !f.is_quadratic() && f.dimension() > VARIABLE_LIMIT {
-        return Err(SurveyError::TooManyVariables(f.dimension()));
+        return Err(LandscapeError::TooManyVariables(f.dimension()));
     }
     if f.expr().any(&Expr::rounds) {
-        return Err(SurveyError::Pieces);
+        return Err(LandscapeError::Pieces);
     }
     f.hessian()?;
     let region = region.map(Region::given);
     let mut found = quadratic::solve(f, region.as_ref()).unwrap_or_else(|| {
-        exact::solve(f.gradient(), f.variables(), region.as_ref(), &|at| domain::has_gradient(f, at), exact::WORK)
+        exact::solve(
+            f.gradient(),
+            f.variables(),
+            region.as_ref(),
+            &|at| domain::has_gradient(f, at),
+            effort.of(exact::WORK),
+        )
     });
     if !found.complete && f.dimension() <= VARIABLE_LIMIT {
-        found = search::extend(f, found)?;
+        found = search::extend(f, found, effort)?;
     }
     if f.expr().is_piecewise() && (!found.complete || !found.on_curve.is_empty()) {
-        return Err(SurveyError::Pieces);
+        return Err(LandscapeError::Pieces);
     }
     found.points.sort_by(|a, b| a.0.cmp(&b.0));
     let corners = corners::find(f, found.searched.as_ref());
     let points = found.points.iter().map(|(at, precise)| curvature::classify(f, at, precise.as_ref()));
-    let mut survey = Survey {
+    let mut landscape = Landscape {
         points: points.collect::<Result<_, _>>()?,
         curve: !found.on_curve.is_empty(),
         on_curve: samples(f, &found),
@@ -179,32 +208,32 @@ pub fn survey(f: &Function, region: Option<&[[Number; 2]]>) -> Result<Survey, Su
         lowest: Ok(None),
     };
     let all: Vec<_> = found.points.iter().map(|(at, _)| at.clone()).collect();
-    let known = (survey.complete && !survey.curve).then_some(all.as_slice());
+    let known = (landscape.complete && !landscape.curve).then_some(all.as_slice());
     let corner = |at: &Point| Corner { at: at.clone(), is_minimum: local::is_minimum(f, at, known) };
-    survey.corners = corners.points.iter().map(corner).collect();
-    for point in survey.points.iter_mut().filter(|point| point.is_minimum.is_none()) {
+    landscape.corners = corners.points.iter().map(corner).collect();
+    for point in landscape.points.iter_mut().filter(|point| point.is_minimum.is_none()) {
         point.is_minimum = local::is_minimum(f, &point.at, known);
     }
-    survey.lowest = lowest::find(f, &survey, &found.on_curve, &corners);
-    if let Some(least) = survey.global_minimum() {
-        let lowest = survey.points.iter_mut().filter(|point| point.value.same(least));
+    landscape.lowest = lowest::find(f, &landscape, &found.on_curve, &corners);
+    if let Some(least) = landscape.global_minimum() {
+        let lowest = landscape.points.iter_mut().filter(|point| point.value.same(least));
         lowest.for_each(|point| point.is_minimum = point.is_minimum.or(Some(true)));
     }
-    Ok(survey)
+    Ok(landscape)
 }
 
 /// Whether a flat point is a local minimum, if a proof settles that.
 pub fn is_minimum(f: &Function, at: &Point) -> Option<bool> {
     let by_test = curvature::classify(f, at, None).ok()?.is_minimum;
     by_test.or_else(|| local::is_minimum(f, at, None)).or_else(|| {
-        let least = survey(f, None).ok()?.global_minimum()?;
+        let least = landscape(f, None).ok()?.global_minimum()?;
         least.same(f.value_at(at)).then_some(true)
     })
 }
 
 /// Whether f is nowhere lower than at this local minimum, in `region` or everywhere, if a proof settles that.
 pub fn is_global_minimum(f: &Function, region: Option<&[[Number; 2]]>, at: &[Number]) -> Option<bool> {
-    lowest::is_global(f, &survey(f, region).ok()?, region, f.value_at(at))
+    lowest::is_global(f, &landscape(f, region).ok()?, region, f.value_at(at))
 }
 
 /// Two points of the curve. Once the isolated points are all known, any other flat point will do, so try simple ones.

@@ -2,7 +2,7 @@
 
 use num_traits::Zero;
 
-use super::{Point, exact, survey};
+use super::{Point, exact, landscape};
 use crate::maths::{Expr, Function, Name, Number, Polynomial};
 
 /// Each slip asks again, so this is less than a gradient gets.
@@ -57,7 +57,7 @@ fn as_critical_points(formulas: &[Expr], unknowns: &[Name]) -> Option<Roots> {
         _ => return None,
     };
     let f = Function::new(formula, unknowns.to_vec()).ok()?;
-    let found = survey(&f, region.as_ref().map(|sides| &sides[..])).ok().filter(|found| found.complete)?;
+    let found = landscape(&f, region.as_ref().map(|sides| &sides[..])).ok().filter(|found| found.complete)?;
     let is_root = |at: &Point| formulas.iter().all(|formula| formula.at(unknowns, at).is_zero());
     let (points, on_curve) = (found.points.into_iter().map(|point| point.at), found.on_curve.into_iter());
     Some(Roots {

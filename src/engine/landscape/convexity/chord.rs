@@ -5,9 +5,9 @@ use num_traits::Zero;
 
 use super::edges::{Side, edges, is_defined, is_inside, is_on, sample};
 use super::signs::Sign;
+use crate::engine::landscape::Point;
+use crate::engine::landscape::region::grid;
 use crate::engine::position;
-use crate::engine::survey::Point;
-use crate::engine::survey::region::grid;
 use crate::maths::{Evaluator, Expr, Function, Number, Tape, matrix};
 
 /// About so many middles are tried, the simplest first.

@@ -43,7 +43,9 @@ fn with_small_ones(f: &Function, point: &Solution, rough: &[Number]) -> Option<V
     let mut lifter = Lifter::new(&[], f.variables(), &budget);
     let rows = f.hessian().ok()?.row_iter().map(|row| row.iter().map(|entry| lifter.lift(entry)).collect());
     let hessian: Vec<Vec<Poly>> = rows.collect::<Option<_>>()?;
-    (lifter.atoms.len() == n).then_some(())?;
+    if lifter.atoms.len() != n {
+        return None;
+    }
     let minors = |size: usize| {
         let mut subsets = (0..1_u32 << n).filter(|subset| subset.count_ones() as usize == size);
         let sum = subsets.try_fold(Poly::number(0), |sum, subset| {

@@ -4,7 +4,7 @@ use super::boxes::{Cell, System, centre};
 use super::lift::{Lifter, plain};
 use super::newton::{BLUR, Landing, Newton};
 use super::region::grid;
-use super::{Findings, Point, Region, distance, domain, exact, floats, is_same};
+use super::{Effort, Findings, Point, Region, distance, domain, exact, floats, is_same};
 use crate::maths::algebra::Budget;
 use crate::maths::matrix::determinant;
 use crate::maths::{Builtin, Expr, Function, Interval, TooLarge};
@@ -23,11 +23,12 @@ struct Search<'a> {
     found: Findings,
     /// Where to start Newton's method, besides the usual scatter.
     leads: Vec<Vec<f64>>,
+    effort: Effort,
 }
 
 /// Adds to what algebra `found`.
-pub fn extend(f: &Function, found: Findings) -> Result<Findings, TooLarge> {
-    let mut search = Search { f, systems: systems(f)?, found, leads: Vec::new() };
+pub fn extend(f: &Function, found: Findings, effort: Effort) -> Result<Findings, TooLarge> {
+    let mut search = Search { f, systems: systems(f)?, found, leads: Vec::new(), effort };
     let n = f.dimension();
     let everywhere = vec![Interval::EVERYTHING; n];
     if !search.found.on_curve.is_empty() {
@@ -86,7 +87,7 @@ impl Search<'_> {
 
     /// Whether every critical point in `cell` has been found.
     fn exhaust(&mut self, cell: &Cell, work: usize) -> bool {
-        let f = self.f;
+        let (f, work) = (self.f, self.effort.of(work));
         let (mut value, mut gradient) = (f.tape().evaluator::<Interval>(), f.gradient_tape().evaluator::<Interval>());
         let mut is_barren =
             |cell: &[Interval]| value.first(cell).is_empty() || gradient.all(cell).any(|slope| !slope.holds(0.0));
@@ -142,7 +143,7 @@ impl Search<'_> {
             .chain((1..STARTS * n.pow(3)).map(start))
             .collect();
         let mut systems = std::mem::take(&mut self.systems);
-        let work = WORK * n * n / 8 / systems.len().max(1);
+        let work = self.effort.of(WORK) * n * n / 8 / systems.len().max(1);
         let mut degenerate = Vec::new();
         for system in &mut systems {
             let (budget, probing) = (Budget::new(work), Budget::new(work));

@@ -68,7 +68,9 @@ impl<'a> Newton<'a> {
                 break;
             }
             // Only a slow approach to a degenerate point is worth all the steps.
-            (count < STEP_LIMIT / 5 || size < 0.02).then_some(())?;
+            if !(count < STEP_LIMIT / 5 || size < 0.02) {
+                return None;
+            }
         }
         Some(x)
     }
