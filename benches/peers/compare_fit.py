@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-ROUNDS = 7
+ROUNDS = 15
 HERE = Path(__file__).resolve().parent
 JOB = "solve fit --loss logistic --random 12000x5000 --ridge 0.1 --method backtracking --steps 45 --json"
 

@@ -3,9 +3,15 @@
 mod commands;
 mod evaluation;
 mod fit;
+#[cfg(unix)]
+mod keys;
 mod lab;
 mod lessons;
 mod marking;
+#[cfg(unix)]
+#[path = "../../tests/it/pty.rs"]
+#[allow(dead_code, clippy::unwrap_used, clippy::expect_used, reason = "it is the tests', which use the rest")]
+mod pty;
 #[cfg(unix)]
 mod startup;
 mod teaching;
@@ -15,6 +21,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("commands", commands::run),
     ("evaluation", evaluation::run),
     ("fit", fit::run),
+    #[cfg(unix)]
+    ("keys", keys::run),
     ("lab", lab::run),
     ("lessons", lessons::run),
     ("marking", marking::run),

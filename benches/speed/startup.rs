@@ -2,10 +2,6 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, reason = "a benchmark that cannot be set up should stop")]
 
-#[path = "../../tests/it/pty.rs"]
-#[allow(dead_code, reason = "the tests use the rest")]
-mod pty;
-
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -14,6 +10,7 @@ use downhill::lesson::Course;
 use downhill::study::{Aid, Attempt, Place, Slot, Source, Store, Syllabus, Try};
 use jiff::Timestamp;
 
+use crate::pty;
 use crate::timing::{report, time};
 
 const ATTEMPTS: u32 = 100_000;

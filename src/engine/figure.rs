@@ -1,6 +1,7 @@
 //! What a picture shows, as numbers. The `plot` module decides how it looks.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use super::Class;
 use crate::maths::{Expr, Function, Name, Number};
@@ -43,9 +44,10 @@ pub enum Scene {
 pub struct Path {
     /// For the legend, where runs share a plot.
     pub label: String,
-    pub points: Vec<Position>,
+    /// Shared, since a figure is copied for each frame and a run may have a million.
+    pub points: Arc<[Position]>,
     /// f at each point.
-    pub values: Vec<f64>,
+    pub values: Arc<[f64]>,
 }
 
 #[derive(Clone, Debug)]

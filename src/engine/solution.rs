@@ -155,9 +155,9 @@ impl Storyboard {
     fn at(&self, known: usize) -> Figure {
         let mut figure = self.whole.clone();
         let reach = self.reach.iter().rfind(|(from, _)| *from <= known).map_or(1, |(_, points)| *points);
-        for path in &mut figure.paths {
-            path.points.truncate(reach);
-            path.values.truncate(reach);
+        for path in figure.paths.iter_mut().filter(|path| reach < path.points.len()) {
+            (path.points, path.values) =
+                (path.points[..reach].into(), path.values.iter().copied().take(reach).collect());
         }
         figure.marks =
             self.marks.iter().filter(|(shown, _)| shown.contains(&known)).map(|(_, mark)| mark.clone()).collect();

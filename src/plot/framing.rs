@@ -18,7 +18,7 @@ pub fn frame(figure: &Figure) -> Vec<Extent> {
     if let Some(ranges) = figure.frame.as_ref().filter(|ranges| ranges.len() == n) {
         return ranges.iter().map(|range| Extent::from(range).padded(1.1 * Extent::TRIM)).collect();
     }
-    let sequences = || figure.paths.iter().map(|path| &path.points).chain([&figure.keep_in_view]);
+    let sequences = || figure.paths.iter().map(|path| &*path.points).chain([&*figure.keep_in_view]);
     let visited = sequences().flat_map(|points| thinned(points.len()).map(|step| &points[step]));
     let shown = visited.chain(figure.marks.iter().filter_map(Mark::position));
     let shown: Vec<_> = shown.filter(|point| is_sound(point, n)).collect();

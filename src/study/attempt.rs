@@ -1,9 +1,12 @@
 //! What is recorded of an exercise while it is worked.
 
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Activity, Aid, Cells, Exercise, Origin, Outcome, Place, Rating, Skill};
+use crate::engine::{ProblemResult, Watcher};
 use crate::{engine::Slip, grade::Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, Serialize, Deserialize)]
@@ -45,15 +48,22 @@ pub enum Move {
 }
 
 impl Move {
-    pub fn make(&self, exercise: &mut Exercise) -> Option<Outcome> {
+    /// If `watcher` stops it, the exercise is left as it was, since half a search could call a right answer wrong.
+    pub fn make(&self, exercise: &mut Exercise, watcher: &Arc<dyn Watcher>) -> ProblemResult<Option<Outcome>> {
+        let mut after = exercise.clone();
+        after.question.problem = after.question.problem.watched(Arc::clone(watcher));
+        let mut outcome = None;
         match self {
-            Self::Check(text) => return exercise.check(text),
-            Self::Hint => return exercise.hint(),
-            Self::GoBack => exercise.go_back(),
-            Self::GoOn => exercise.go_on(),
-            Self::Switch(cells) => exercise.switch(*cells),
+            Self::Check(text) => outcome = after.check(text),
+            Self::Hint => outcome = after.hint(),
+            Self::GoBack => after.go_back(),
+            Self::GoOn => after.go_on(),
+            Self::Switch(cells) => after.switch(*cells),
         }
-        None
+        watcher.go_on()?;
+        after.question.problem = after.question.problem.unwatched();
+        *exercise = after;
+        Ok(outcome)
     }
 }
 

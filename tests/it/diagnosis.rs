@@ -197,3 +197,39 @@ fn every_slip_that_is_found_can_be_saved_and_looked_up() {
         assert!(docs.contains(&format!("`{}`", slip.name)), "{}", slip.name);
     }
 }
+
+#[test]
+fn a_typed_loss_is_searched_like_any_formula() {
+    // The gradient of the sum is −2(2 + 8 + 15) = −50.
+    let problem =
+        "descent 'mean((w x_i - y_i)^2)' --given 'x = (1, 2, 3); y = (2, 4, 5)' --start 0 --rate 0.1 --steps 1";
+    finds(problem, "5", "not-divided", &["the n of a mean"]);
+}
+
+#[test]
+fn a_plain_step_is_named_for_each_adaptive_method() {
+    for method in ["adagrad", "rmsprop", "adam"] {
+        // 3 − 0.07·13 = 2.09, and 2.09 − 0.07·9.36 = 1.4348.
+        finds(
+            &format!("{method} '2x^2 + x' --start 3 --rate 0.07 --steps 2"),
+            "1.4348",
+            "not-scaled",
+            &["plain descent"],
+        );
+    }
+}
+
+#[test]
+fn a_question_about_a_slip_reads_as_one_sentence() {
+    let problem = "descent 'x^3 + 3x^2 + x + 2' --start 2 --rate 0.05 --steps 3";
+    finds(problem, "-1.8", "stale-gradient", &["gradient? If so, that reuses the old slope 25."]);
+}
+
+#[test]
+fn one_row_that_climbs_after_rows_that_descend_is_not_put_down_to_the_course() {
+    let question = own("descent 'x^2 - 4x' --start 7 --rate 0.1 --steps 2");
+    let last = |rows: &[&str]| question.mark_rows(rows).unwrap().pop().unwrap().1.feedback.to_string();
+    assert!(last(&["8"]).contains("gradient ascent"));
+    let feedback = last(&["6", "6.8"]);
+    assert!(feedback.contains("wrong way") && !feedback.contains("ascent"), "{feedback}");
+}

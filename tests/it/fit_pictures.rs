@@ -83,7 +83,7 @@ fn passes_keep_one_loss_for_each_reading_of_the_data() {
     let runs = "rate = 0.00001, runs = [{ steps = 3 }, { batch = 1, steps = 12 }]";
     let [passes, steps] = ["passes", "loss"].map(|show| plot(&format!("{RENT}, show = '{show}', {runs}")).unwrap());
     assert_eq!(passes.paths[0].values, steps.paths[0].values);
-    assert_eq!(passes.paths[1].values, [0, 4, 8, 12].map(|step| steps.paths[1].values[step]));
+    assert_eq!(*passes.paths[1].values, [0, 4, 8, 12].map(|step| steps.paths[1].values[step]));
     assert_eq!([&passes.paths[0].label, &passes.paths[1].label], ["all rows", "batch 1"]);
     assert!(matches!(passes.scene, Scene::Loss { unit: "pass", least: Some(least) } if (least - 0.8).abs() < 1e-12));
 }

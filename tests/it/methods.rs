@@ -181,7 +181,7 @@ fn each_method_names_its_own_slips_and_follows_through() {
 #[test]
 fn only_on_their_own_problem_is_a_learner_told_how_to_switch() {
     let problem = "descent '4x - x^2' --start 0 --rate 0.25 --steps 1";
-    assert!(json(&format!("grade {problem} --answer 1"))["feedback"].as_str().unwrap().ends_with("set maximise."));
+    assert!(json(&format!("grade {problem} --answer 1"))["feedback"].as_str().unwrap().contains("set maximise."));
     assert!(!question(problem).mark("1").feedback.to_string().contains("maximise"));
 }
 

@@ -18,7 +18,11 @@ pub fn figure(formula: &str, variables: &str) -> Figure {
 pub fn with_path(mut figure: Figure, points: impl IntoIterator<Item = Vec<f64>>) -> Figure {
     let (points, mut f): (Vec<_>, _) = (points.into_iter().collect(), figure.f.tape().evaluator());
     let values = points.iter().map(|point| f.first(point)).collect();
-    figure.paths.push(Path { label: format!("run {}", figure.paths.len() + 1), points, values });
+    figure.paths.push(Path {
+        label: format!("run {}", figure.paths.len() + 1),
+        points: Vec::into(points),
+        values: Vec::into(values),
+    });
     figure
 }
 

@@ -151,7 +151,7 @@ fn a_tangent_goes_on_until_it_is_clear_of_the_curve() {
 fn a_jump_along_the_curve_does_not_thicken_it() {
     let bare = Figure { frame: Some(vec![-1.0..=4.5]), ..figure("x^2", "x") };
     let run = with_path(bare, [vec![4.0], vec![2.5]]);
-    let still = Figure { paths: Vec::new(), keep_in_view: run.paths[0].points.clone(), ..run.clone() };
+    let still = Figure { paths: Vec::new(), keep_in_view: run.paths[0].points.to_vec(), ..run.clone() };
     let count = |figure, ink| dots_in(figure, ink).iter().map(|(_, dots)| dots).sum::<u32>();
     assert!(count(&run, Ink::Series(0)) > 20);
     assert!(count(&run, Ink::Series(0)) + count(&run, Ink::Curve) <= count(&still, Ink::Curve));

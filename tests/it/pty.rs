@@ -118,6 +118,13 @@ impl Pty {
         self
     }
 
+    /// Reads all that has been drawn so far.
+    #[allow(dead_code, reason = "a benchmark uses it")]
+    pub fn catch_up(&mut self) -> &mut Self {
+        while self.read(Instant::now() + Duration::from_millis(1)).is_ok() {}
+        self
+    }
+
     /// Waits for the program to end, and checks that it left the terminal as it found it.
     #[track_caller]
     pub fn finish(&mut self) -> ExitStatus {

@@ -207,7 +207,7 @@ fn runs_are_named_by_what_sets_them_apart() {
 fn a_plot_runs_the_engine_and_letters_the_flat_points() {
     let page = "plot = { f = '3x^4 - 4x^3 - 12x^2', critical = true, start = 1, rate = 0.01, steps = 1 }";
     let figure = drawn(page).figure.unwrap();
-    assert_eq!(figure.paths[0].points, [[1.0], [1.24]]);
+    assert_eq!(*figure.paths[0].points, [[1.0], [1.24]]);
     let mark = |mark: &Mark| match mark {
         Mark::Critical { at, label, lowest, class: None } => format!("{label} {} {lowest}", at[0]),
         other => panic!("{other:?}"),

@@ -237,3 +237,29 @@ fn homework_goes_in_by_the_form_and_its_rows_are_followed_through() {
     screen.press(Key::ctrl('r')).answer("2.5").answer("2.75").answer("2.375");
     screen.shows("first went wrong at x₂").shows("2.375 ↪").shows("subtracts");
 }
+
+#[test]
+fn marking_that_is_stopped_leaves_the_exercise_as_it_was() {
+    use std::sync::Arc;
+
+    use downhill::engine::{Progress, Watcher};
+    use downhill::grade::{Question, Verdict};
+    use downhill::study::{Cells, Exercise, Fade, Move};
+
+    struct Impatient;
+    impl Watcher for Impatient {
+        fn report(&self, _: Progress) {}
+
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let problem = crate::problems::pose("descent x^2 --start 1 --rate 0.001 --steps 300").unwrap();
+    let mut exercise = Exercise::new(Question::own(problem, 0).unwrap(), Cells::Faded(Fade::Answer), None);
+    // 1.002³⁰⁰, which comes of adding each step.
+    let check = Move::Check("1.821".into());
+    assert!(check.make(&mut exercise, &(Arc::new(Impatient) as _)).is_err());
+    assert!(exercise.latest().is_none() && exercise.is_bare());
+    let mark = check.make(&mut exercise, &(Arc::new(()) as _)).unwrap().unwrap().mark;
+    assert_eq!((mark.verdict, mark.slips[0].name), (Verdict::Wrong, "plus-sign"));
+}

@@ -63,7 +63,7 @@ pub fn compare(plot: &Fields, runs: &[(String, Fields)]) -> ProblemResult<Figure
         }
         let mut path = trace.path(label);
         if let (View::Passes, Some(batches)) = (view, &fit.batches) {
-            path.values = path.values.into_iter().step_by(batches.per_pass()).collect();
+            path.values = path.values.iter().copied().step_by(batches.per_pass()).collect();
         }
         Ok(path)
     };

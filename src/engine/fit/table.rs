@@ -23,7 +23,7 @@ const STRIDE: usize = 2 * LANES;
 /// Rows that are read together. They share each load of the weights, and their waits for memory overlap.
 /// Fewer wait longer, and more run out of registers.
 const BAND: usize = 5;
-const MOST_BLOCKS: usize = 64;
+const MOST_BLOCKS: usize = 32;
 /// Less work than this many entries is not worth a thread.
 const LEAST_BLOCK: usize = 1 << 16;
 /// A logarithm and an exponential take about as long as this many entries.

@@ -146,7 +146,7 @@ impl Trace {
 
     pub fn path(&self, label: impl Into<String>) -> Path {
         let points = self.coordinates.chunks(self.dimension).map(<[f64]>::to_vec).collect();
-        Path { label: label.into(), points, values: self.values.clone() }
+        Path { label: label.into(), points, values: self.values.as_slice().into() }
     }
 
     pub(in crate::engine) fn report(self, sheet: &mut Sheet) {

@@ -25,7 +25,7 @@ pub struct OwnProblem(Worksheet);
 
 pub fn own_item(problem: Problem) -> ProblemResult<Item> {
     let (skill, mut question) = (problem.skill(), Question::own(problem, ROWS)?);
-    // Marking that was stopped half way could call a right answer wrong.
+    // Each move is watched on its own, so that one which is stopped can be taken back.
     question.problem = question.problem.unwatched();
     if let Some(caveat) = question.solution.caveat.filter(|_| !question.solution.answer().value.is_word()) {
         let help = format!("{}, or use downhill solve to see what was found", caveat.remedy());

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use std::sync::Arc;
+
 use ratatui::Frame;
 use ratatui::layout::Rect;
 
@@ -10,6 +12,7 @@ use super::messages::{closing_lines, inline};
 use super::{AnswerBox, Content, Reading, Stage, statement_lines};
 use crate::engine::figure::{Figure, Mark as Drawn};
 use crate::engine::{Cell, Form, Part, Solution, Value, position};
+use crate::engine::{ProblemResult, Watcher};
 use crate::grade::Verdict;
 use crate::lesson::Item;
 use crate::study::{Attempt, Cells, Entry, Exercise, Fade, Move, Outcome, Said, Store, Try};
@@ -73,7 +76,7 @@ impl Worksheet {
     /// As it was left, if this very question has been begun before.
     pub fn resumed(mut self, store: &Store) -> Self {
         if let Some(saved) = self.record.as_ref().and_then(|record| store.draft_of(record)) {
-            saved.moves.iter().for_each(|made| drop(self.make(made)));
+            saved.moves.iter().for_each(|made| drop(self.make(made, &(Arc::new(()) as _))));
             self.record = Some(saved);
         }
         self
@@ -155,7 +158,9 @@ impl Worksheet {
         let step =
             self.exercise.current().filter(|index| *index < last).map(|index| self.exercise.step(index).label.clone());
         let answer = self.answer.as_ref().filter(|_| made != Move::Hint).map(|answer| answer.label().to_string());
-        let outcome = self.make(&made);
+        let Ok(outcome) = self.make(&made, &(cx.busy.clone() as _)) else {
+            return cx.notify(Role::Warn.line("Stopped. Nothing was marked."));
+        };
         let Some(record) = &mut self.record else { return };
         if record.moves.is_empty() {
             record.moves.push(Move::Switch(cells));
@@ -171,9 +176,9 @@ impl Worksheet {
         cx.save(|store| store.record(record, &attempt));
     }
 
-    fn make(&mut self, made: &Move) -> Option<Outcome> {
+    fn make(&mut self, made: &Move, watcher: &Arc<dyn Watcher>) -> ProblemResult<Option<Outcome>> {
         let before = (self.exercise.current(), self.exercise.cells());
-        let outcome = made.make(&mut self.exercise);
+        let outcome = made.make(&mut self.exercise, watcher)?;
         if before != (self.exercise.current(), self.exercise.cells()) {
             self.fresh_box();
         } else if let (Move::Check(text), Some(answer)) = (made, &mut self.answer) {
@@ -183,7 +188,7 @@ impl Worksheet {
             answer.field().into_iter().for_each(TextField::spend);
             self.checked = Some(text.clone());
         }
-        outcome
+        Ok(outcome)
     }
 
     fn fresh_box(&mut self) {
