@@ -11,11 +11,15 @@ use downhill::maths::{Expr, Number};
 use crate::timing::{report, time};
 
 /// Problems of the size that is set on paper, with every search that an answer can set off.
-const FUNCTIONS: [(&str, &str); 4] = [
+const FUNCTIONS: [(&str, &str); 8] = [
     ("x^3 - 2x^2 + 5x + 4", "2"),
     ("(2x - 1)/(x^2 + 2) + x^2", "1"),
     ("3x^2 - xy + 2y^2 + x - 3y", "(1, -4)"),
     ("x^2 y^2 + 2x^4 + exp(-y)", "(1, 1)"),
+    ("ln(1 + exp(-2x)) + x^2/2", "0.5"),
+    ("sin(x) cos(y) + x y^2", "(1, 2)"),
+    ("100(y - x^2)^2 + (1 - x)^2", "(0.9, 0.8)"),
+    ("x^2 + 2y^2 + 3z^2 - xy + yz - 2x", "(1, 2, -1)"),
 ];
 const ANSWERS_EACH: i32 = 20;
 

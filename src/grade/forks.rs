@@ -1,5 +1,7 @@
 //! Works the problem with each slip, and finds where a slip's working parts from the right one.
 
+use rayon::prelude::*;
+
 use super::compare::Typed;
 use super::diagnosis::Suspect;
 use super::{Entries, Question};
@@ -7,9 +9,9 @@ use crate::engine::{Approach, Fork, Slip, Solution, Step, StepId, Value, replay}
 
 impl Question {
     /// The solution that each version of each slip gives, going on from the learner's entries.
-    pub(super) fn slipped<'a>(&'a self, working: &'a Entries) -> impl Iterator<Item = (Slip, Solution)> {
-        let slips = self.problem.slips().into_iter().filter(|slip| self.is_own || !slip.is_only_on_own);
-        slips.filter_map(|slip| self.with_slip(slip, working))
+    pub(super) fn slipped(&self, working: &Entries) -> Vec<(Slip, Solution)> {
+        let slips = self.problem.slips().into_par_iter().filter(|slip| self.is_own || !slip.is_only_on_own);
+        slips.filter_map(|slip| self.with_slip(slip, working)).collect()
     }
 
     fn with_slip(&self, slip: Slip, working: &Entries) -> Option<(Slip, Solution)> {
@@ -23,7 +25,7 @@ impl Question {
                 let fitting = answers.iter().enumerate().filter(|(_, (_, value))| fit(value) > 0.0);
                 fitting.filter_map(|(rank, (slip, _))| Some((rank, self.with_slip(*slip, working)?))).collect()
             }
-            _ => self.slipped(working).enumerate().collect(),
+            _ => self.slipped(working).into_iter().enumerate().collect(),
         }
     }
 

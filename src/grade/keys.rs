@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::ops::RangeInclusive;
 
+use rayon::prelude::*;
+
 use super::{Entries, Precision, Question};
 use crate::engine::{Approach, Form, Step, StepId, Value};
 use crate::maths::Number;
@@ -58,18 +60,17 @@ impl Question {
         let decimals =
             DECIMALS.map(Precision::Places).filter(|own| *own != wanted && !matches!(step.form, Form::Count));
         let changes_any = |precision: &Precision| before.iter().any(|number| !precision.round(*number).same(*number));
-        let mut keys = Vec::new();
-        for precision in [wanted].into_iter().chain(decimals).filter(changes_any) {
-            for points_only in [true, false] {
-                let work =
-                    |halves_down| self.work_rounding(step.id, wanted, Habit { precision, points_only, halves_down });
-                let Some(usual) = work(0) else { continue };
-                let halves = if usual.numbers <= SHORT_WORKING { usual.halves.min(HALVES_TRIED) } else { 0 };
-                keys.push(usual.key);
-                keys.extend((1..1 << halves).filter_map(work).map(|worked| worked.key));
-            }
-        }
-        keys
+        let precisions = [wanted].into_iter().chain(decimals).filter(changes_any);
+        let habits = precisions.flat_map(|precision| [true, false].map(|points_only| (precision, points_only)));
+        let keys = |(precision, points_only)| {
+            let work =
+                move |halves_down| self.work_rounding(step.id, wanted, Habit { precision, points_only, halves_down });
+            let usual = work(0);
+            let is_short = |usual: &&Worked| usual.numbers <= SHORT_WORKING;
+            let halves = usual.as_ref().filter(is_short).map_or(0, |usual| usual.halves.min(HALVES_TRIED));
+            usual.into_iter().chain((1..1 << halves).filter_map(work)).map(|worked| worked.key)
+        };
+        habits.collect::<Vec<_>>().into_par_iter().flat_map_iter(keys).collect()
     }
 
     fn work_rounding(&self, id: StepId, wanted: Precision, habit: Habit) -> Option<Worked> {

@@ -85,6 +85,7 @@ impl Question {
         let mut question = Self { is_own: false, ..Self::own(problem, 0)? };
         let slips: Vec<_> = question
             .slipped(&Entries::default())
+            .into_iter()
             .map(|(slip, solution)| (slip, solution.answer().value.clone()))
             .collect();
         let is_numeric = !question.solution.answer().value.numbers().is_empty();

@@ -89,7 +89,9 @@ impl Page {
             let values = vary.allowed().next().ok_or_else(|| vary.nothing_allowed())?;
             return sound(template, &values, &mut random).map_err(Refusal::into_fault);
         }
-        let standard = self.standard.get_or_init(|| Standard::set(template, standard::trials(template, 0)));
+        // It is not worked out under the lock. That work may wait on other threads, and they on this page.
+        let found = self.standard.get().is_none().then(|| Standard::set(template, standard::trials(template, 0)));
+        let standard = found.map_or_else(|| self.standard.wait(), |found| self.standard.get_or_init(|| found));
         let standard = standard.as_ref().map_err(Fault::clone)?;
         let own = vary.combinations(stream(&self.id, !seed)).filter(|values| vary.allows(values));
         own.take(TRIES)

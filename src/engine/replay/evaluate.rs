@@ -1,7 +1,6 @@
 //! Runs an edited tree as it stands. A search runs a few thousand, so each part is worked in place, with no copying.
 
 use super::block::{Block, MOST_ENTRIES, View};
-use crate::engine::rule::Recipe;
 use crate::maths::{Expr, Operator, Relation};
 
 /// Marks a part that is worked out in the head, so that a line shows only its value.
@@ -12,28 +11,32 @@ pub(super) const ROUND: Operator = Operator::About;
 pub(super) const CUT: Operator = Operator::Relation(Relation::AtMost);
 
 /// How many entries the parts that wait for a later one may have in all.
-const ROOM: usize = 8 * MOST_ENTRIES;
+const ROOM: usize = 6 * MOST_ENTRIES;
 
 /// A value's rows, and its entries in all.
 type Shape = (usize, usize);
 const NUMBER: Shape = (1, 1);
 
-/// The value of a formula whose variables are numbered slots. What it cannot work out is undefined.
-pub(super) fn evaluate<'a>(formula: &Expr, slot: &impl Fn(usize) -> View<'a>) -> Block {
+/// Gives the value of each variable.
+pub(super) trait Slots<'a>: Fn(&Expr) -> Option<View<'a>> {}
+impl<'a, F: Fn(&Expr) -> Option<View<'a>>> Slots<'a> for F {}
+
+/// The value of a formula. What it cannot work out is undefined.
+pub(super) fn evaluate<'a>(formula: &Expr, slot: &impl Slots<'a>) -> Block {
     let mut room = [0.0; ROOM];
     let shape = work(formula, slot, &mut room);
     view(&room, shape).into()
 }
 
 /// Puts the value at the start of `room`, and uses the rest for its parts.
-fn work<'a>(formula: &Expr, slot: &impl Fn(usize) -> View<'a>, room: &mut [f64]) -> Shape {
-    if room.len() <= 2 * MOST_ENTRIES {
+fn work<'a>(formula: &Expr, slot: &impl Slots<'a>, room: &mut [f64]) -> Shape {
+    if room.len() <= MOST_ENTRIES {
         return number(f64::NAN, room);
     }
     match formula {
         Expr::Number(value) => number(value.value(), room),
         Expr::Constant(constant) => number(constant.number().value(), room),
-        Expr::Variable(_) => put(Recipe::item(formula).map_or(View::UNDEFINED, slot), room),
+        Expr::Variable(_) => put(slot(formula).unwrap_or(View::UNDEFINED), room),
         Expr::Negative(inner) => map(work(inner, slot, room), room, |x| -x),
         Expr::Call(function, inner) => map(work(inner, slot, room), room, |x| function.of(x)),
         Expr::Sum(terms) => fold(terms, slot, room, |a, b| a + b),
@@ -45,7 +48,7 @@ fn work<'a>(formula: &Expr, slot: &impl Fn(usize) -> View<'a>, room: &mut [f64])
 }
 
 #[inline(never)]
-fn apply<'a>(operator: Operator, operands: &[Expr], slot: &impl Fn(usize) -> View<'a>, room: &mut [f64]) -> Shape {
+fn apply<'a>(operator: Operator, operands: &[Expr], slot: &impl Slots<'a>, room: &mut [f64]) -> Shape {
     let of = |part| evaluate(part, slot);
     let total = |(_, len): Shape, room: &mut [f64]| number(room[..len].iter().sum(), room);
     match (operator, operands) {
@@ -125,18 +128,13 @@ fn zip(first: Shape, second: Shape, room: &mut [f64], join: impl Fn(f64, f64) ->
     }
 }
 
-fn fold<'a>(
-    parts: &[Expr],
-    slot: &impl Fn(usize) -> View<'a>,
-    room: &mut [f64],
-    join: impl Fn(f64, f64) -> f64,
-) -> Shape {
+fn fold<'a>(parts: &[Expr], slot: &impl Slots<'a>, room: &mut [f64], join: impl Fn(f64, f64) -> f64) -> Shape {
     let first = work(&parts[0], slot, room);
     parts[1..].iter().fold(first, |so_far, part| zip(so_far, work(part, slot, &mut room[so_far.1..]), room, &join))
 }
 
 /// A matrix multiplies as usual, and anything else entry by entry.
-fn product<'a>(factors: &[Expr], slot: &impl Fn(usize) -> View<'a>, room: &mut [f64]) -> Shape {
+fn product<'a>(factors: &[Expr], slot: &impl Slots<'a>, room: &mut [f64]) -> Shape {
     let first = work(&factors[0], slot, room);
     factors[1..].iter().fold(first, |so_far @ (rows, len), factor| {
         let next = work(factor, slot, &mut room[len..]);

@@ -66,13 +66,23 @@ pub(super) fn slot(place: usize) -> Expr {
 }
 
 impl Line<'_> {
+    /// The input that a part of a formula stands for, by its slot or by its symbol.
+    pub fn place(&self, part: &Expr) -> Option<usize> {
+        Recipe::item(part).or_else(|| self.inputs[..self.own].iter().position(|input| input.symbol == *part))
+    }
+
     /// A formula of its symbols as one of its slots.
     pub fn slotted(&self, formula: &Expr) -> Expr {
-        formula.replace(&|part| match (self.inputs[..self.own].iter().position(|input| input.symbol == *part), part) {
+        formula.replace(&|part| match (self.place(part), part) {
             (Some(place), _) => Some(slot(place)),
             (None, Expr::Variable(_)) => Some(Expr::symbol("?")),
             _ => None,
         })
+    }
+
+    /// The value of a formula of its inputs, where `line` gives that of each earlier line.
+    pub fn value_of<'v>(&'v self, formula: &Expr, line: impl Fn(usize) -> &'v Block, letters: &'v [f64]) -> Block {
+        evaluate(formula, &|variable| Some(self.inputs[self.place(variable)?].source.value(&line, letters)))
     }
 
     /// Whether the two are the same step, in whatever rows.
@@ -127,9 +137,9 @@ impl<'a> Lines<'a> {
 
     /// The value of a formula of the letters.
     pub fn value_of(&self, formula: &Expr, letters: &[f64]) -> Block {
-        let place = |name: &Name| self.letters.iter().position(|letter| letter == name);
-        let slotted = formula.substitute(&|name| Some(place(name).map_or_else(|| Expr::symbol("?"), slot)));
-        evaluate(&slotted, &|place| View::number(&letters[place]))
+        let place =
+            |part: &Expr| self.letters.iter().position(|own| matches!(part, Expr::Variable(name) if name == own));
+        evaluate(formula, &|variable| Some(View::number(&letters[place(variable)?])))
     }
 
     /// The word that the last line's test makes of a value.
@@ -146,7 +156,7 @@ impl<'a> Lines<'a> {
 
     /// The value of a formula of this line's inputs, in the right working.
     pub(super) fn right_value(&self, line: &Line, formula: &Expr) -> Block {
-        evaluate(formula, &|place| line.inputs[place].source.value(|line| &self.all[line].value, &self.probe))
+        line.value_of(formula, |line| &self.all[line].value, &self.probe)
     }
 
     fn block(&self, value: &Value) -> Option<Block> {

@@ -1,7 +1,7 @@
 //! A trial's first wrong line, beside the right one, in the learner's numbers.
 
 use super::block::Block;
-use super::evaluate::{IN_HEAD, evaluate};
+use super::evaluate::IN_HEAD;
 use super::lines::{Line, Source};
 use super::trials::{Piece, Replay, Trial};
 use crate::engine::Value;
@@ -57,7 +57,7 @@ impl Replay<'_> {
     }
 
     fn value_in(&self, line: &Line, formula: &Expr, values: &[Block]) -> Block {
-        evaluate(formula, &|place| line.inputs[place].source.value(|earlier| &values[earlier], &self.lines.probe))
+        line.value_of(formula, |earlier| &values[earlier], &self.lines.probe)
     }
 
     fn of_piece(&self, Piece { line, of, by, slope, .. }: &Piece, place: Place) -> Comparison {
@@ -80,7 +80,7 @@ impl Replay<'_> {
         let (step, found) = (line.step, values[index].written());
         let (made, formula) = self.formula_in(trial, index).unzip();
         let (formula, is_whole) =
-            (formula.unwrap_or(&line.formula), made.is_none_or(super::trials::Made::is_in_every_entry));
+            (&line.slotted(formula.unwrap_or(&line.formula)), made.is_none_or(super::trials::Made::is_in_every_entry));
         let has_letters = |formula: &Expr| formula.any(&|part| self.has_letters(line, part));
         if line.is_answer {
             // Its numbers would give the answer away, so only another line's name is shown.

@@ -11,16 +11,18 @@ use super::block::Block;
 use super::edit::{Edit, MISCOUNT};
 use super::evaluate::evaluate;
 use super::givens::misreadings;
-use super::lines::{Derivative, LARGEST_FORMULA, Line, Lines, Source};
+use super::lines::{Derivative, LARGEST_FORMULA, Lines, Source};
 use super::operands::NOT_MOVED;
 use super::parts::{Part, differentiate};
 use super::rules::{BrokenRule, RULES};
 use super::sites::{Edited, Site, WITH_ANOTHER, edited_line};
 use crate::maths::{Expr, Name};
 
-/// The bounds on the work: how many formulas are edited, and how many nodes all the trials together evaluate.
-const MOST_FORMULAS: usize = 2500;
-const MOST_NODES: usize = 400_000;
+/// The bounds on the work: how many formulas are edited, how many nodes are differentiated with a broken rule, and how
+/// many all the trials together evaluate.
+const MOST_FORMULAS: usize = 1500;
+const MOST_DIFFERENTIATED: usize = 12_000;
+const MOST_NODES: usize = 200_000;
 /// Fewer broken rules than this are not worth another thread.
 const ATTEMPTS_A_TASK: usize = 16;
 /// So many of the commonest mistakes are tried in pairs.
@@ -36,7 +38,7 @@ const EVERY_ENTRY: u16 = u16::MAX;
 pub(super) struct Change {
     pub edits: Vec<&'static Edit>,
     pub formulas: Vec<(usize, Expr)>,
-    /// For a broken rule of differentiation.
+    /// For a broken rule of differentiation, whose formulas keep their own letters.
     pub piece: Option<Piece>,
     prior: f64,
     /// Whether it changes several entries of a value, and so might be made in only some.
@@ -214,9 +216,10 @@ impl<'a> Replay<'a> {
             }
             let others: Option<Vec<_>> =
                 other.map(|other| line.inputs.iter().map(|own| own.source.given(other)).collect());
-            let input = |place: usize| {
+            let input = |variable: &Expr| {
+                let place = line.place(variable)?;
                 let source = others.as_ref().map_or(&line.inputs[place].source, |others| &others[place]);
-                source.value(|earlier| &values[earlier], letters)
+                Some(source.value(|earlier| &values[earlier], letters))
             };
             values[index] = match edited.map(|(made, formula)| (made, evaluate(formula, &input))) {
                 None => evaluate(&line.formula, &input),
@@ -318,7 +321,11 @@ impl<'a> Replay<'a> {
             }
             attempts.extend(ways.into_iter().map(|way| (rule, way)));
         }
-        attempts.truncate((MOST_FORMULAS / 4 / (1 + size / 20)).saturating_sub(self.changes.len()));
+        // Each mistake is carried through every later derivative.
+        let derivatives = self.lines.all.iter().filter(|line| line.derivative.is_some());
+        let cost: usize = derivatives.clone().map(|line| line.formula.size()).sum();
+        attempts.sort_by(|(a, (.., of_a)), (b, (.., of_b))| (b.edit.weight * of_b).total_cmp(&(a.edit.weight * of_a)));
+        attempts.truncate(MOST_DIFFERENTIATED / cost / derivatives.count().isqrt());
         let attempts = attempts.into_par_iter().with_min_len(ATTEMPTS_A_TASK);
         let changes: Vec<_> = attempts.filter_map(|(rule, way)| self.broken(index, rule, way)).collect();
         self.changes.extend(changes);
@@ -340,7 +347,6 @@ impl<'a> Replay<'a> {
         };
         let mut found = vec![(index, jacobian(of, by, &instead))];
         let mut formulas = Vec::new();
-        let mut last: Option<(&Line, Expr)> = None;
         for (later, line) in self.lines.all.iter().enumerate().skip(index).filter(|(_, line)| !line.is_settled) {
             let source =
                 |from: Option<usize>| found.iter().find(|(own, _)| Some(*own) == from).map(|(_, entries)| entries);
@@ -355,13 +361,7 @@ impl<'a> Replay<'a> {
                 return None;
             }
             if self.needed.contains(&later) {
-                let is_same = |other: &Line| {
-                    other.is_like(line) && other.formula_from == line.formula_from && line.derivative.is_none()
-                };
-                let known = last.take().filter(|(other, _)| is_same(other));
-                let formula = known.map_or_else(|| line.slotted(&Expr::matrix(entries)), |(_, formula)| formula);
-                formulas.push((later, formula.clone()));
-                last = Some((line, formula));
+                formulas.push((later, Expr::matrix(entries)));
             }
         }
         let (edits, prior) = (vec![&rule.edit], rule.edit.weight * share);
