@@ -8,6 +8,9 @@ pub fn sentence(text: &impl ToText, markup: &dyn Markup) -> String {
     let (mut out, mut latex) = (String::new(), String::new());
     let end_maths = |out: &mut String, latex: &mut String| {
         if !latex.is_empty() {
+            if latex.trim_end().ends_with('=') || latex.trim_end().ends_with("\\approx") {
+                latex.push_str("{}");
+            }
             out.push_str(&markup.maths(std::mem::take(latex).trim(), false));
         }
     };
@@ -15,13 +18,14 @@ pub fn sentence(text: &impl ToText, markup: &dyn Markup) -> String {
         match span {
             TextPart::Formula(formula) => latex.extend([&formula.print(Dialect::Latex), " "]),
             TextPart::Symbols(symbols) if let Ok(standard) = to_standard(symbols) => {
+                let is_link = matches!(*symbols, " = " | " ≈ ");
                 // A browser never breaks a line inside one formula.
-                if !latex.is_empty() && matches!(*symbols, " = " | " ≈ ") {
+                if is_link && !latex.is_empty() {
                     end_maths(&mut out, &mut latex);
                     out.push_str(markup.break_point());
-                    latex.push_str("{}");
                 }
-                latex.extend([&standard, " "]);
+                // A sign is spaced only on a side where something stands, if only an empty group.
+                latex.extend([if is_link { "{}" } else { "" }, &standard, " "]);
             }
             TextPart::Symbols(words) => {
                 end_maths(&mut out, &mut latex);

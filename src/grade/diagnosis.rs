@@ -32,6 +32,8 @@ pub(super) struct Diagnosis {
     pub slips: Vec<Slip>,
     pub certainty: Certainty,
     pub feedback: Text,
+    /// Whether the feedback shows where in the working or the answer the mistake is.
+    pub is_located: bool,
 }
 
 impl Suspect {
@@ -77,21 +79,29 @@ pub(super) fn diagnose(
         |first: &Suspect| is_possible(first.weight()) && best.is_none_or(|best| best.weight() < first.weight());
     if let Some(first) = first.filter(|first| first.is_exact() || is_best(first)) {
         let certainty = certainty(is_fact || first.is_exact() && share(first.weight()) >= LIKELY_IF_LISTED);
-        let rival = best.filter(|best| certainty == Certainty::Possible && is_possible(best.weight()));
+        // To stop a step short, say, is to leave out a term, which would be no other cause.
+        let has_rivals = certainty == Certainty::Possible && !first.fork.slip.is_at_end;
+        let rival = best.filter(|best| has_rivals && is_possible(best.weight()));
         let rival: Vec<_> = rival.iter().flat_map(|rival| &rival.edits).map(|edit| edit.slip).collect();
         let slips = suspects.iter().map(|suspect| suspect.fork.slip).chain(rival.iter().copied()).collect();
-        return Some(Diagnosis { slips, certainty, feedback: of_listed(suspects, &rival, certainty, is_own) });
+        return Some(Diagnosis {
+            slips,
+            certainty,
+            feedback: of_listed(suspects, &rival, certainty, is_own),
+            is_located: true,
+        });
     }
     let best = best.filter(|best| is_possible(best.weight()))?;
     let otherwise = best.weight_of(|slip| slip != best.edits[0].slip);
     let certainty = certainty(best.is_exact && share(best.weight() - SAME_WORKING * otherwise) >= LIKELY);
     let mut slips: Vec<_> = best.edits.iter().map(|edit| edit.slip).collect();
     slips.dedup();
-    Some(Diagnosis { feedback: of_found(best, &slips, certainty), slips, certainty })
+    let is_located = best.comparisons.iter().any(|line| line.place != Place::Answer && !line.right.is_empty());
+    Some(Diagnosis { feedback: of_found(best, &slips, certainty), slips, certainty, is_located })
 }
 
 fn titles(slips: &[Slip]) -> Text {
-    Text::join(slips.iter().map(|slip| slip.title), " and ")
+    Text::join(slips.iter().map(|slip| slip.title), ", and also ")
 }
 
 /// The likeliest slip in full, and the next likeliest by name. On their own problem, a learner is told how to switch
@@ -143,6 +153,10 @@ fn of_found(cause: &Cause, slips: &[Slip], certainty: Certainty) -> Text {
         match place {
             Place::Answer if yours.is_empty() => [Text::EMPTY, Text::EMPTY],
             Place::Answer => [sentence("It is the value of {}.", yours), sentence("The question asks for {}.", right)],
+            Place::OneRow if cause.fits_other_rows => [
+                sentence("More than one of the steps would give it. One is {}.", yours),
+                sentence("It should be {}.", right),
+            ],
             _ if is_likely => [sentence("You have {}.", yours), sentence("It should be {}.", right)],
             _ => [sentence("You would have {}.", yours), sentence("It should be {}.", right)],
         }

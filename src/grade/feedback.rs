@@ -4,6 +4,7 @@ use super::compare::{Typed, ends};
 use super::{Precision, terms};
 use crate::engine::{Form, Step, Value, Word};
 use crate::maths::Text;
+use crate::maths::arrays::Rank;
 use crate::maths::{Expr, Number};
 use crate::text;
 
@@ -86,35 +87,46 @@ pub(super) fn unexplained(typed: Typed, step: &Step) -> Text {
         (Value::Formulas(key), Value::Formulas(entries), _)
             if entries.iter().all(Expr::is_constant) && !key.iter().all(Expr::is_constant) =>
         {
+            if step.unnamed {
+                return "Not that. The answer is a formula, not a number.".into();
+            }
             text!("Not that. {} is asked for as a formula, before any point is put in.", step.label)
         }
-        (_, Value::Word(_), _) | (Value::Word(_), ..) => Text::join([text!("Not that."), step.advice.clone()], " "),
-        _ => {
-            let misses = typed.misses(&step.value);
-            let by_terms = match (&step.value, typed.value, misses.first()) {
-                (Value::Formulas(key), Value::Formulas(own), Some(first)) if key.shape() == own.shape() => {
-                    let said = terms::compared(&key[*first], &own[*first]);
-                    said.map(|said| if key.len() > 1 { text!("In {}: {}", own[*first], said) } else { said })
-                }
-                _ => None,
-            };
-            match (entries_at_fault(typed, step), by_terms) {
-                (entries, Some(by_terms)) => {
-                    Text::join([entries.unwrap_or_else(|| "Not quite.".into()), by_terms], " ")
-                }
-                (Some(entries), None) => entries,
-                (None, None) if misses.len() > 1 => text!("Every entry is off. {}", way_back(step)),
-                (None, None) => text!("Not that. {}", way_back(step)),
-            }
+        (Value::Formulas(key), Value::Formulas(own), Form::Formulas(form))
+            if form.array_letters().is_some_and(|arrays| {
+                [&own[0], &key[0]].map(|entry| arrays.rank(entry)) == [Rank::Row, Rank::Column]
+            }) =>
+        {
+            "That is a row, and the answer is a column. Check each transpose, and the order of the factors.".into()
         }
+        (_, Value::Word(_), _) | (Value::Word(_), ..) => Text::join([text!("Not that."), step.advice.clone()], " "),
+        _ => parts_at_fault(typed, step).unwrap_or_else(|| {
+            let is_several = step.value.entries().len() > 1 && !matches!(step.form, Form::Direction(_));
+            text!(if is_several { "Every entry is off. {}" } else { "Not that. {}" }, way_back(step))
+        }),
     }
 }
 
-/// Something to hold the last line against.
+/// Which entries are off and, in a formula, which terms, if some of it is right.
+pub(super) fn parts_at_fault(typed: Typed, step: &Step) -> Option<Text> {
+    let by_terms = match (&step.value, typed.value) {
+        (Value::Formulas(key), Value::Formulas(own)) if key.shape() == own.shape() => {
+            let first = if key.len() > 1 { typed.misses(&step.value).first().copied().unwrap_or(0) } else { 0 };
+            let said = terms::compared(&key[first], &own[first]);
+            said.map(|said| if key.len() > 1 { text!("In {}: {}", own[first], said) } else { said })
+        }
+        _ => None,
+    };
+    Some(Text::join([entries_at_fault(typed, step), by_terms], " ")).filter(|said| !said.is_empty())
+}
+
+/// Something to hold the working against.
 pub fn way_back(step: &Step) -> Text {
     match (step.formula(), &step.recall, &step.advice) {
-        (formula, ..) if !formula.is_empty() => text!("Compare your last line with {}.", step.lead(&formula)),
-        (_, recall, _) if !recall.is_empty() => text!("Did you have {}?", recall),
+        (formula, ..) if !formula.is_empty() && !formula.reads_as(&step.label) => {
+            text!("Compare your working with {}.", step.lead(&formula))
+        }
+        (_, recall, _) if !recall.is_empty() => text!("Compare your working with {}.", recall),
         (.., advice) if !advice.is_empty() => advice.clone(),
         _ => "Which rule gives it, and what did you put into that rule?".into(),
     }
@@ -141,8 +153,7 @@ fn entries_off(form: &Form, (rows, columns): (usize, usize), misses: &[usize]) -
     };
     match (misses, form) {
         (_, Form::Unordered(_)) => {
-            "Not all of those are right. They should add up to the diagonal's sum, and multiply to the determinant."
-                .into()
+            "The eigenvalues should add up to the diagonal's sum, and multiply to the determinant.".into()
         }
         _ if misses.len() > NAMED_ENTRIES => {
             format!("{} of the {} entries are off. Start with {}.", misses.len(), rows * columns, name(&misses[0]))

@@ -111,7 +111,7 @@ impl Case<'_> {
             Search { solution: self.followed, entered: &entered, step: self.own, typed, written, evidence: &evidence };
         let search = || if searches { search.run() } else { Findings::default() };
         let listed = self.tally.as_ref().map(Tally::judge);
-        let Some(Diagnosis { mut slips, certainty, feedback }) =
+        let Some(Diagnosis { mut slips, certainty, feedback, is_located }) =
             diagnose(&suspects, evidence.chance, search, question.is_own)
         else {
             let unexplained = || plain(Verdict::Wrong, feedback::unexplained(typed, self.own));
@@ -123,6 +123,7 @@ impl Case<'_> {
                 slips.extend(in_list);
                 Some(said).filter(|_| suspects.is_empty() || certainty == Certainty::Possible)
             }
+            None if !is_located => feedback::parts_at_fault(typed, self.own),
             None => feedback::entries_at_fault(typed, self.own).filter(|_| certainty == Certainty::Possible),
         };
         ((Verdict::Wrong, slips, Text::join(known.into_iter().chain([feedback]), " ")), certainty)

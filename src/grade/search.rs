@@ -24,6 +24,8 @@ pub(super) struct Cause {
     pub comparisons: Vec<Comparison>,
     /// Whether it gives the answer to the precision wanted, and not only to the digits typed.
     pub is_exact: bool,
+    /// Whether the same mistake in another row gives the same, so that nobody can tell where it was made.
+    pub fits_other_rows: bool,
     /// Each slip that it can be put down to, with how common that is times how well it fits.
     pub readings: Vec<(Slip, f64)>,
 }
@@ -100,7 +102,9 @@ impl<'a> Search<'a> {
             own.entries().len()
                 == replay.value(trial, probe).entries().iter().zip(own.entries()).filter(|pair| close(*pair)).count()
         };
-        (values.len() > 1)
+        // Letters are tried as numbers, which cannot show a mistake in the order of matrices.
+        let is_like_key = values.iter().all(|(own, probe)| replay.lines.value_of(key, probe).same(own));
+        (values.len() > 1 && !is_like_key)
             .then(|| findings(&replay, |trial| f64::from(values.iter().all(|value| agrees(trial, value)))))
     }
 
@@ -158,13 +162,14 @@ fn findings(replay: &Replay, fit: impl Fn(&Trial) -> f64 + Sync) -> Findings {
         replay.trials().into_par_iter().with_min_len(TRIALS_A_TASK).map(|trial| (trial, trial.prior * fit(&trial)));
     let mut fitting: Vec<_> = weighed.filter(|(_, weight)| *weight > 0.0).collect();
     fitting.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-    let (mut found, mut signatures) = (Findings::default(), Vec::<Block>::new());
+    let (mut found, mut signatures) = (Findings::default(), Vec::<(Block, Trial)>::new());
     for (trial, weight) in fitting.into_iter().take(MOST_KEPT) {
         let (edits, signature) = (replay.edits(&trial), replay.signature(&trial));
         let reading = (edits[0].slip, weight);
         if edits[0].slip == MISCOUNT {
             found.miscounts += weight;
-        } else if let Some(place) = signatures.iter().position(|other| other.same(&signature)) {
+        } else if let Some(place) = signatures.iter().position(|(other, _)| other.same(&signature)) {
+            found.causes[place].fits_other_rows |= signatures[place].1.differs_only_in_row(&trial);
             found.causes[place].readings.push(reading);
         } else {
             let comparisons = replay.comparisons(&trial);
@@ -174,9 +179,10 @@ fn findings(replay: &Replay, fit: impl Fn(&Trial) -> f64 + Sync) -> Findings {
                     edits,
                     comparisons,
                     is_exact: weight == trial.prior,
+                    fits_other_rows: false,
                     readings: vec![reading],
                 });
-                signatures.push(signature);
+                signatures.push((signature, trial));
             }
         }
     }

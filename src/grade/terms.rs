@@ -14,7 +14,12 @@ pub(super) fn compared(key: &Expr, typed: &Expr) -> Option<Text> {
         return None;
     }
     // The learner's own arrangement is the one they will recognise.
-    by_terms(key, &typed.collected()).or_else(|| by_terms(&key.simplified(), &typed.simplified()))
+    by_terms(key, &typed.collected()).or_else(|| by_terms(&key.simplified(), &typed.simplified())).or_else(|| {
+        let (Expr::Quotient(key), Expr::Quotient(own)) = (key, typed) else { return None };
+        let names = Vec::from_iter((key[1].clone() + own[1].clone()).variables());
+        ratio(values(&own[1], &names), values(&key[1], &names)).filter(|ratio| (ratio - 1.0).abs() < 1e-9)?;
+        Some(text!("Above the line: {}", compared(&key[0], &own[0])?))
+    })
 }
 
 fn by_terms(key: &Expr, typed: &Expr) -> Option<Text> {

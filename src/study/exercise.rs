@@ -63,8 +63,7 @@ pub struct Exercise {
     latest: Option<(usize, Mark)>,
     /// The latest answer was to a later step than the one asked.
     has_leapt: bool,
-    /// While a wrong answer is narrowed down: the earliest of those asked that is known to be wrong, as it was typed.
-    narrowing: Option<(usize, String)>,
+    narrowing: Option<narrowing::Narrowing>,
 }
 
 impl Exercise {

@@ -11,6 +11,9 @@ use crate::maths::greek_name;
 const LEAD: usize = 4;
 const EXCERPT: usize = 24;
 
+/// What other courses call things, and what these lessons do.
+const OTHER_NAMES: [(&str, &str); 3] = [("learning rate", "rate"), ("step size", "rate"), ("minibatch", "mini batch")];
+
 pub struct Index(Vec<Indexed>);
 
 struct Indexed {
@@ -85,6 +88,7 @@ fn terms(text: &str) -> Vec<String> {
         (_, Some(name)) => format!(" {name} "),
         _ => c.to_string(),
     };
-    let text = text.chars().map(spelt).collect::<String>().to_lowercase().replace("iz", "is");
+    let text = text.chars().map(spelt).collect::<String>().to_lowercase();
+    let text = OTHER_NAMES.iter().fold(text, |text, (other, own)| text.replace(other, own)).replace("iz", "is");
     text.split(|c: char| !c.is_alphanumeric()).filter(|term| !term.is_empty()).map(String::from).collect()
 }

@@ -130,7 +130,7 @@ fn a_formula_is_compared_term_by_term() {
     let said = |problem, answer| own(problem).mark(answer).feedback.to_string();
     assert_eq!(
         said("gradient 'x^4 + 5x^2 - 9x'", "4x^3 + 17x - 9"),
-        "Not quite. 4x³ − 9 is right. The term 17x has the wrong coefficient."
+        "4x³ − 9 is right. The term 17x has the wrong coefficient."
     );
     let feedback = said("gradient 'x^2 y + y^3'", "(2xy, x^2 + 3y^2 + 7xy)");
     assert!(feedback.contains("Only the y entry is off") && feedback.contains("7xy does not belong"), "{feedback}");
@@ -232,4 +232,77 @@ fn one_row_that_climbs_after_rows_that_descend_is_not_put_down_to_the_course() {
     assert!(last(&["8"]).contains("gradient ascent"));
     let feedback = last(&["6", "6.8"]);
     assert!(feedback.contains("wrong way") && !feedback.contains("ascent"), "{feedback}");
+}
+
+#[test]
+fn the_questions_find_any_line_of_adam_although_v_says_nothing_of_m() {
+    for first_wrong in 0..18 {
+        let (mut x, mut m, mut v, mut lines) = (5.0_f64, 0.0, 0.0, Vec::new());
+        for row in 0..3 {
+            let stray = |line: usize| if 6 * row + line == first_wrong { 1.3171 } else { 1.0 };
+            let g = 2.0 * x * stray(0);
+            (m, v) = ((0.5 * m + 0.5 * g) * stray(1), (0.75 * v + 0.25 * g * g) * stray(2));
+            let m_hat = m / (1.0 - 0.5_f64.powi(row as i32 + 1)) * stray(3);
+            let v_hat = v / (1.0 - 0.75_f64.powi(row as i32 + 1)) * stray(4);
+            x = (x - m_hat / v_hat.sqrt()) * stray(5);
+            lines.extend([g, m, v, m_hat, v_hat, x].map(|value| format!("{value:.6}")));
+        }
+        let question = own("adam x^2 --start 5 --rate 1 --beta 0.5 --beta2 0.75 --epsilon 0 --steps 3");
+        let mut exercise = Exercise::new(question, Cells::Faded(Fade::Answer), None);
+        if !exercise.check(&lines[17]).unwrap().mark.slips.is_empty() {
+            continue;
+        }
+        let mut questions = 0;
+        while exercise.query().is_some() {
+            exercise.check(&lines[exercise.current().unwrap() - 1]);
+            questions += 1;
+        }
+        assert_eq!(exercise.current(), Some(first_wrong + 1));
+        assert!(questions <= 5, "{questions} for line {first_wrong}");
+    }
+}
+
+#[test]
+fn a_slip_that_any_row_would_give_is_not_put_in_one() {
+    // The rate is left out of the second step: −0.65 + 4.2.
+    finds("descent '4x^2 + x' --start -1 --rate 0.05 --steps 2", "3.55", "no-rate", &["More than one of the steps"]);
+}
+
+#[test]
+fn a_cross_term_that_is_not_squared() {
+    // λ² − 10λ + (24 − 2) = 0.
+    finds("hessian '3x^2 + 2xy + 2y^2' --ask eigenvalues", "(3.26795, 6.73205)", "wrong-power", &["squared"]);
+}
+
+#[test]
+fn the_slope_for_the_value() {
+    finds("descent '3x^2 + 6x + 4' --start -2 --rate 0.1 --steps 2 --ask value", "-0.96", "slope-for-value", &[]);
+}
+
+#[test]
+fn a_mistaken_run_that_never_ends_gives_no_count() {
+    let question = crate::problems::question("descent 2x^2 --start -4 --rate 0.2 --tol 0.7 --ask steps");
+    assert!(question.slips.iter().all(|(slip, _)| slip.name != "plus-sign"), "{:?}", question.slips);
+    assert!(question.mark("14").slips.iter().all(|slip| slip.name != "plus-sign"));
+}
+
+#[test]
+fn a_wrong_sign_in_a_numerator_is_pointed_at() {
+    let said = ["The term 8x has the wrong sign"];
+    finds("gradient '(4x + 4)/(x^2 + 4)'", "(-4x^2 + 8x + 16)/(x^2 + 4)^2", "wrong-sign", &said);
+}
+
+#[test]
+fn a_row_for_a_column_is_not_put_down_to_signs() {
+    let fields = [("answer", "2 X^T (X w - y)")].into_iter().collect();
+    let question = Question::new(downhill::engine::kinds::FORMULA.pose(&fields).unwrap()).unwrap();
+    let mark = question.mark("2 (X w - y)^T X");
+    assert!(mark.slips.is_empty() && mark.feedback.to_string().starts_with("That is a row"), "{mark:?}");
+}
+
+#[test]
+fn no_slip_gives_a_rate_that_only_rounding_accepts() {
+    let question = crate::problems::question("backtracking '2x^2 + x' --start -2 --steps 1 --ask rate");
+    let rates: Vec<_> = question.slips.iter().flat_map(|(_, rate)| rate.numbers()).collect();
+    assert!(!rates.is_empty() && rates.iter().all(|rate| rate.value() > 1e-9), "{rates:?}");
 }

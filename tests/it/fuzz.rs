@@ -32,7 +32,7 @@ fn rule() -> impl Strategy<Value = String> {
     let term = grown(
         "g ¦ g ¦ g ¦ x ¦ v ¦ v ¦ alpha ¦ beta ¦ t ¦ step ¦ f ¦ H ¦ I ¦ axis ¦ 0 ¦ 2 ¦ 0.5 ¦ 1e308 ¦
          v_t ¦ x_{t-1} ¦ (1, 2) ¦ [1 0; 0 2]",
-        "@ + @ ¦ @ - @ ¦ @ @ ¦ (@)/(@) ¦ (@)^2 ¦ (@)^(@) ¦ sqrt(@) ¦ sign(@) ¦ ln(@) ¦ abs(@) ¦ norm(@) ¦ dot(@, @) ¦ grad(@) ¦ \
+        "@ + @ ¦ @ - @ ¦ @ @ ¦ (@)/(@) ¦ (@)^2 ¦ (@)^(@) ¦ sqrt(@) ¦ sign(@) ¦ ln(@) ¦ abs(@) ¦ norm(@) ¦ ||@|| ¦ dot(@, @) ¦ grad(@) ¦ \
          f(@) ¦ solve(@, @) ¦ (@)^-1 ¦ (@)^T ¦ diag(@) ¦ clip(@, @, @) ¦ max(@, @) ¦ previous(@) ¦ search(@) ¦ lowest(@) ¦ (@, @)",
     );
     let frames = select(&["v = @; x = x - @", "v_{t+1} = @; x_{t+1} = x_t - @", "v += @\nx -= @", "v := @; x ← @"]);

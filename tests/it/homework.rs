@@ -182,3 +182,16 @@ fn the_answer_field_stays_by_its_question_and_a_picture_costs_no_column() {
     rough.hides("›  ").shows("tab hint").answer("2").answer("2.83").shows("½").hides("✗").answer("3.1").shows("yours");
     begun("Is the matrix [2 -1; -1 2] positive definite?").shows("⎣ −1   2 ⎦");
 }
+
+#[test]
+fn a_condition_that_is_not_picked_out_is_named() {
+    let two_steps = "Do two steps of gradient descent on f(x) = x^2 from x0 = 3";
+    assert!(
+        picked(&format!("{two_steps}. The rate is 0.4 and is halved after each step.")).ends_with("unused: halved")
+    );
+    assert!(picked(&format!("{two_steps} with rate 0.4 and a normalised gradient.")).ends_with("unused: normalised"));
+    assert_eq!(
+        picked("Run RMSProp with decay rate 0.8 and learning rate 0.01 on f(w) = w^2 from w = 5 for two steps."),
+        "rmsprop | f: f(w) = w^2 | start: 5 | rate: 0.01 | beta: 0.8 | steps: 2"
+    );
+}

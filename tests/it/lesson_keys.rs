@@ -40,6 +40,8 @@ fn a_foreseen_wrong_answer_gets_its_authors_words() {
         ("kind = 'gradient'\nf = 'a x y^2'", "(a y^2, a x y)", "3y², 3yx"),
         ("kind = 'hessian'\nf = 'x^2 + a x y'\nat = [0, 0]", "[2 0; a 0]", "[[2, 0], [3, 0]]"),
         ("kind = 'formula'\nprompt = '?'\nanswer = '2a X^T (X w - y)'", "a X^T (X w - y)", "3X^T X w - 3X^T y"),
+        ("kind = 'formula'\nprompt = '?'\nanswer = '2a x + 4'", "answer/2", "3x + 2"),
+        ("kind = 'formula'\nprompt = '?'\nanswer = '2a X^T y'", "answer/2", "3X^T y"),
         ("kind = 'safe-rate'\nf = 'a x^2'", "0 < alpha < a", "(0, 3)"),
         ("kind = 'classify'\nmatrix = '[a 0; 0 1]'", "saddle", "saddle"),
         ("kind = 'critical'\nf = 'x^2 + y^2'", "(@{a}, 0), (0, 1)", "(0, 1), (3, 0)"),

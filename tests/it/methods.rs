@@ -210,7 +210,30 @@ fn an_update_with_a_part_that_has_no_value_is_refused() {
         "custom x^2 --rule 'v = (1e308)^2; x = x - v + g + alpha' --rate 0.1",
         "custom x^2 --rule 'v = 1/0; x = x - v + g + alpha' --rate 0.1",
         "descent x^2 --rate 1e308",
+        "custom 'x^4 - x' --rule 'v = 1e308 g; x = x - v'",
     ] {
         crate::problems::refused(&format!("{problem} --ask update"), "overflows or divides by zero");
+    }
+    let endless =
+        "custom 'x^4 - x' --start 0.5 --steps 2 --rule 'v = search((1e308)^-1); x = x - sign(v + g)' --ask rate";
+    crate::problems::refused(endless, "overflows or divides by zero");
+}
+
+#[test]
+fn a_rule_may_be_printed_with_transposes_norms_and_hats() {
+    let gives = |rule: &str, settings: &str, expected: &str| {
+        let question = question(&format!("custom 'x^2 + 3y^2' --start 2,1 --steps 1 {settings} --rule '{rule}'"));
+        assert_eq!(question.solution.answer().value.to_string(), expected, "{rule}");
+    };
+    // g = (4, 6), gᵀg = 52 and gᵀHg = 248.
+    gives("x = x - (g^T g)/(g^T H g) g", "", "(36/31, −8/31)");
+    gives("x = x - 0.01 g^T g x", "", "(0.96, 0.48)");
+    gives("x_{k+1} = x_k - (13/||∇f(x_k)||^2) ∇f(x_k)", "", "(1, −0.5)");
+    gives(r"Δx = -solve(∇^2 f(x), grad); \hat{m} = Δx; x = x + 0.5 \hat{m}", "", "(1, 0.5)");
+    gives("x = x - 0.5 sgn(g)", "", "(1.5, 0.5)");
+    // Barzilai and Borwein's step: s = (−1, −1) and y = (−2, −6), so its rate is 2/8.
+    gives("s = x - previous(x); y = g - previous(g); x = x - (s^T s)/(s^T y) g", "--previous 3,2", "(1, −0.5)");
+    for rule in ["x = x - g g^T", "x = x - g^T", "x = x - H^T g"] {
+        crate::problems::refused(&format!("custom 'x^2 + 3y^2' --start 2,1 --steps 1 --rule '{rule}'"), "transpose");
     }
 }

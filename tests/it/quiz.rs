@@ -132,6 +132,12 @@ fn an_unreadable_answer_is_flagged_and_costs_nothing_until_it_is_handed_in() {
 }
 
 #[test]
+fn an_answer_to_the_last_question_goes_round_to_one_that_was_skipped() {
+    let mut quiz = sums(2);
+    quiz.press(Key::PAGE_DOWN).solve_sum().shows("Question 1").press(Key::ENTER).shows("Ready to hand in?");
+}
+
+#[test]
 fn an_option_that_the_cursor_only_rests_on_is_no_answer() {
     let mut quiz = sit(syllabus(&[CLASS]), terms(1, 1));
     quiz.shows("  1  local minimum").hides("▸").press(Key::PAGE_DOWN).shows("0 of 1 question answered");

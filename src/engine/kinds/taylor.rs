@@ -164,7 +164,7 @@ impl Taylor {
                 + at_a(1) * offset.clone()
                 + at_a(2) * offset.pow(2.into()) / Expr::from(2).marked(Operator::Factorial))
             .into(),
-            (1, order) => text!("the sum of ${}⁽ᵏ⁾(a)({})ᵏ/k!$ up to $k = ${}", f, offset, order),
+            (1, order) => text!("the sum, for $k$ up to {}, of ${}⁽ᵏ⁾(a)({})ᵏ/k!$", order, f, offset),
             (_, 1) => text!("${}(a) + ∇{}(a)·d$, where $d$ is the offset from $a$", f, f),
             (_, 2) => text!("${}(a) + ∇{}(a)·d + d·Hd/2$, where $d$ is the offset from $a$", f, f),
             _ => "the sum of each derivative times its offsets, over the factorials of their powers".into(),

@@ -60,7 +60,7 @@ pub(super) static EDITS: &[TreeEdit] = &[
         0.3,
         "power-of-negative",
         "giving the power of a negative number the wrong sign",
-        "$(−2)² = 4$, and $(−2)³ = −8$.",
+        "An even power of a negative number is positive, and an odd one is negative.",
     )
     .makes(|spot| {
         let power = spot.power().filter(|[base, _]| !spot.is_letter(base));
@@ -98,7 +98,7 @@ pub(super) static EDITS: &[TreeEdit] = &[
     Edit::of(0.08, OPERATION, "Those are multiplied, not added.")
         .makes(|spot| only_if(!spot.factors().is_empty(), || Expr::sum(spot.factors().to_vec())))
         .habit(),
-    Edit::of(0.04, OPERATION, "Those are added, not multiplied.")
+    Edit::of(0.04, OPERATION, "Those are added or subtracted, not multiplied.")
         .makes(|spot| only_if(spot.terms().len() == 2, || Expr::product(spot.terms().to_vec()))),
     Edit::of(0.25, ORDER, "Powers, products and quotients come before you add or subtract.").makes(left_to_right),
     Edit::of(0.25, ORDER, "The factor belongs to its own term.").makes(|spot| {
@@ -127,6 +127,14 @@ pub(super) static EDITS: &[TreeEdit] = &[
         .habit(),
     Edit::of(0.15, POWER, "The power has been left off.")
         .makes(|spot| Vec::from_iter(spot.power().map(|[base, _]| base)))
+        .habit(),
+    Edit::of(1.0, POWER, "The number off the diagonal is there twice, so it is squared.")
+        .makes(|spot| match spot.factors() {
+            [a, b] if [a, b].map(|entry| is_off_diagonal(spot, entry)) == [true; 2] => {
+                vec![in_head(a.clone().call(Builtin::Abs)), a.clone()]
+            }
+            _ => Vec::new(),
+        })
         .habit(),
     Edit::of(0.06, POWER, "Check the exponent.").makes(|spot| {
         let shifted =
@@ -243,6 +251,17 @@ fn digits_swapped(spot: &Spot) -> Vec<Expr> {
         }
     }
     all
+}
+
+/// In a 2×2 matrix, whose entries are counted down each column.
+fn is_off_diagonal(spot: &Spot, part: &Expr) -> bool {
+    match (part, spot.input(part)) {
+        (Expr::Apply(Operator::Subscript, pair), _) => {
+            spot.value(&pair[0]).is_matrix() && [2.into(), 3.into()].contains(&pair[1])
+        }
+        (_, Some(input)) => matches!(input.entry, Some(1 | 2)) && spot.line.step.id.name == "determinant",
+        _ => false,
+    }
 }
 
 fn times(factor: i32, formula: &Expr) -> Expr {

@@ -71,6 +71,17 @@ pub(super) static EDITS: &[TreeEdit] = &[
             slope.filter(|_| spot.line.is_answer).and_then(|line| at_answer(spot, &line.step.value.formula()?)),
         )
     }),
+    Edit::new(
+        0.4,
+        "slope-for-value",
+        "giving the slope instead of the height",
+        "The question asks for the function itself.",
+    )
+    .makes(|spot| {
+        let slope = spot.lines.all.iter().find(|line| line.derivative.is_some());
+        let slope = slope.filter(|_| spot.is_root && !spot.line.is_answer && spot.line.step.id.name == "value");
+        Vec::from_iter(slope.and_then(|line| line.step.value.formula()).map(|slope| spot.line.slotted(&slope)))
+    }),
     Edit::new(0.1, "move-for-point", "giving the move instead of where it lands", "").makes(|spot| {
         let terms = spot.terms();
         let moves = (spot.is_update() && terms.len() > 1).then(|| Expr::sum(terms[1..].to_vec()));

@@ -84,6 +84,10 @@ impl Trial {
     pub fn changes(&self) -> usize {
         self.made.iter().flatten().count()
     }
+
+    pub fn differs_only_in_row(&self, other: &Self) -> bool {
+        matches!((self.made, other.made), ([Some(a), None], [Some(b), None]) if a.change == b.change && a.row != b.row)
+    }
 }
 
 impl Made {

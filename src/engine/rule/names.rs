@@ -7,7 +7,12 @@ use crate::maths::notation::{Fault, OwnWord, Scope, Vocabulary};
 use crate::maths::{Builtin, Expr, Name, Number, Script};
 
 /// Other ways to write a call, up to its bracket.
-const CALLS: [(&str, Call); 9] = [
+const CALLS: [(&str, Call); 14] = [
+    ("∇^2 f", Call::Hessian),
+    ("∇^2f", Call::Hessian),
+    ("∇^{2} f", Call::Hessian),
+    ("∇²f", Call::Hessian),
+    ("f''", Call::Hessian),
     ("grad f", Call::Grad),
     ("∇ f", Call::Grad),
     ("∇f", Call::Grad),
@@ -35,6 +40,10 @@ impl Written {
         let first = text.chars().next().filter(|c| c.is_alphabetic() && Script::leading(text).is_none())?;
         let end = if first.is_ascii() {
             text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len())
+        } else if first == 'Δ' {
+            // Δx is one name.
+            first.len_utf8()
+                + text.chars().nth(1).filter(|c| c.is_ascii_alphabetic() || *c == 'θ').map_or(0, char::len_utf8)
         } else {
             first.len_utf8()
         };
@@ -157,17 +166,23 @@ impl Vocabulary for Words {
         let is_declared = self.names().any(|known| known == written.name);
         let stem = written.name.stem();
         if !is_declared
-            && (["e", "π", "pi", "log"].contains(&stem)
+            && (["e", "π", "pi", "log", "sgn"].contains(&stem)
                 || Builtin::VARIANTS.iter().any(|function| function.name() == stem))
         {
             return None;
+        }
+        if !is_declared && stem == "grad" {
+            return Some((OwnWord::Value(Expr::symbol("g")), written.length));
         }
         let letters = text.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(text.len());
         let found = self.meaning(&written).map(|word| (word, written.length)).or_else(|| {
             let first = self.first_of_run(text, letters)?;
             Some((self.meaning(&first)?, first.length))
         });
-        let unknown = || (OwnWord::Refused(Fault::NoValue(text[..written.length].into())), written.length);
+        let (word, is_called) = (&text[..written.length], letters > 1 && text[written.length..].starts_with('('));
+        let fault =
+            if is_called { Fault::Unsupported(format!("the function {word}")) } else { Fault::NoValue(word.into()) };
+        let unknown = || (OwnWord::Refused(fault), written.length);
         Some(found.unwrap_or_else(unknown))
     }
 }

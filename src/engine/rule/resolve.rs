@@ -51,6 +51,10 @@ fn variable(item: usize) -> Expr {
     Expr::Variable(Recipe::variable(item))
 }
 
+fn transposed(factor: &Expr) -> Option<&Expr> {
+    if let Expr::Apply(Operator::Transpose, operands) = factor { operands.first() } else { None }
+}
+
 impl<'a> Resolver<'a> {
     fn new(rule: &'a Rule, settings: &'a Settings, ranks: &'a [(Name, Rank)]) -> Self {
         let (items, names, missing_at_first) = Default::default();
@@ -159,6 +163,14 @@ impl<'a> Resolver<'a> {
             (Expr::Apply(Operator::Subscript, operands), _) if let Expr::Variable(name) = &operands[0] => {
                 self.state(name)?
             }
+            (Expr::Apply(Operator::Norm, operands), _) => return self.formula(&Call::Norm.on(operands[0].clone())),
+            (Expr::Apply(Operator::Transpose, _), _) => return self.with_transposes(std::slice::from_ref(formula)),
+            (Expr::Apply(Operator::Total, _), _) => {
+                return Err(("a rule has only the usual length".into(), "for ‖g‖₁, write dot(sign(g), g)".into()));
+            }
+            (Expr::Product(factors), _) if factors.iter().any(|factor| transposed(factor).is_some()) => {
+                return self.with_transposes(factors);
+            }
             (_, Some((function, arguments))) => {
                 let operands = arguments.iter().map(|argument| self.formula(argument)).collect::<Resolved<Vec<_>>>()?;
                 return self.call(function, &operands);
@@ -169,6 +181,30 @@ impl<'a> Resolver<'a> {
             }
         };
         Ok(self.shaped(item))
+    }
+
+    /// A product such as αgᵀHg, where a transposed vector is dotted with all up to the next vector.
+    fn with_transposes(&mut self, factors: &[Expr]) -> Resolved<Shaped> {
+        let product = |parts: Vec<Shaped>| shapes::arithmetic(&Expr::Product([0.into()].into()), parts);
+        let (mut done, mut open) = (Vec::new(), None::<(Shaped, Vec<Shaped>)>);
+        for factor in factors {
+            let own = self.formula(transposed(factor).unwrap_or(factor))?;
+            match (transposed(factor).map(|_| own.1), open.take()) {
+                (Some(Rank::Vector), None) => open = Some((own, Vec::new())),
+                (Some(Rank::Vector | Rank::Matrix), _) => return Err(shapes::no_such_product()),
+                (_, None) => done.push(own),
+                (_, Some((row, mut between))) => {
+                    let is_end = own.1 == Rank::Vector;
+                    between.push(own);
+                    if is_end {
+                        done.push(shapes::call(Call::Dot, &[row, product(between)?])?);
+                    } else {
+                        open = Some((row, between));
+                    }
+                }
+            }
+        }
+        if open.is_some() { Err(shapes::no_such_product()) } else { product(done) }
     }
 
     fn call(&mut self, function: Call, operands: &[Shaped]) -> Resolved<Shaped> {
@@ -305,6 +341,11 @@ impl<'a> Resolver<'a> {
         if name == self.rule.point() {
             let start = self.settings.previous.clone().unwrap_or_default();
             return Ok(self.add(Source::Earlier(Recipe::POINT, start), Rank::Vector));
+        }
+        // With the point before the start given, f and its gradient are known there too.
+        if self.settings.previous.is_some() && !self.rule.assigns(name) && matches!(name.stem(), "f" | "g") {
+            let at = self.previous(self.rule.point())?;
+            return Ok(if name.stem() == "f" { self.value(at) } else { self.gradient(at) });
         }
         let item = if self.rule.assigns(name) {
             self.earlier(name)?

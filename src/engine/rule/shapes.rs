@@ -62,6 +62,10 @@ pub(super) fn call(function: Call, operands: &[Shaped]) -> Result<Shaped, Misfit
     })
 }
 
+pub(super) fn no_such_product() -> Misfit {
+    ("a transpose must be of a vector, with another vector to its right".into(), "use it as in g^T g or g^T H g".into())
+}
+
 fn misused(function: Call, operands: &[Shaped]) -> Misfit {
     let (name, shapes): (&str, Vec<_>) =
         (function.into(), operands.iter().map(|(_, rank)| format!("a {rank}")).collect());

@@ -270,6 +270,9 @@ impl<'a> Ending<'a> {
         sheet.excuse(StepId::point(record.row));
         let written = sheet.steps().iter().rfind(|step| step.id.name == "rate").cloned();
         let rate = self.outcome.trace.rates[record.row];
+        if !rate.is_finite() {
+            return Err(ProblemError::new("ask", "the last step's rate overflows or divides by zero"));
+        }
         let given =
             recipe.settings.rate.as_ref().and_then(|rate| rate.0.constant()).filter(|given| given.value() == rate);
         sheet.write(match written {

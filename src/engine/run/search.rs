@@ -58,12 +58,15 @@ impl<S: Real> Ray<'_, S> {
         let (height, shrink) = (self.f.value(self.x), S::of(search.shrink));
         let share = S::of(search.armijo) * self.fall;
         let (short, reach) = (1e-5 * size(self.x.as_slice()).max(1.0), size(self.v.as_slice()));
+        let least_by_hand = 1e-9 * rate.value();
         if self.sign.value() > 0.0 {
             self.f.prepare_search((self.x, self.v), rate, shrink, share);
         }
         for number in 0.. {
             let is_still = self.x.iter().zip(self.v).all(|(x, v)| x.value() - v.value() * rate.value() == x.value());
-            if number > 0 && (is_still || !rate.value().is_normal()) {
+            // Someone whose slip has sent the search uphill does not go on until rounding lets a rate pass.
+            let is_given_up = slip.is_some() && rate.value() < least_by_hand;
+            if number > 0 && (is_still || is_given_up || !rate.value().is_normal()) {
                 break;
             }
             let (value, promised) = (self.f.value_along((self.x, self.v), rate), share * rate);

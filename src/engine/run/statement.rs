@@ -76,10 +76,10 @@ impl Run {
 
     fn start_text(&self) -> Text {
         let (start, notation) = (&self.plan.start, &self.notation);
-        let before =
-            self.plan.settings().previous.as_ref().map(|before| {
-                text!(", after {},", notation.point(Count::Row(0), -1).equals(Quantity::at(before).symbol))
-            });
+        let comma = if self.settings_text().is_empty() { "" } else { "," };
+        let before = self.plan.settings().previous.as_ref().map(|before| {
+            text!(", after {}{}", notation.point(Count::Row(0), -1).equals(Quantity::at(before).symbol), comma)
+        });
         match start {
             _ if self.ask == Ask::Update => Text::EMPTY,
             _ if !self.subject.is_hand_sized() && start.iter().all(|entry| entry.value() == 0.0) => " from zero".into(),

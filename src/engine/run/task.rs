@@ -4,9 +4,9 @@ use super::outcome::EXACT_STEPS;
 use super::plan::REACHES;
 use super::rows::Taken;
 use super::stop::{gap, size};
-use super::{Ask, Outcome, Plan, Run};
+use super::{Ask, Outcome, Plan, Run, Stop};
 use crate::engine::letters::sentence;
-use crate::engine::{Approach, Caveat, ProblemResult, Sheet, Slip, StepId, Task};
+use crate::engine::{Approach, Caveat, ProblemError, ProblemResult, Sheet, Slip, StepId, Task};
 use crate::maths::{Name, Number, Text};
 use crate::text;
 
@@ -31,6 +31,9 @@ impl Task for Run {
             return self.write_in_formulas(sheet, &plan);
         }
         let outcome = self.subject.perform(&plan, sheet.approach)?;
+        if plan.has_tolerance() && plan.steps < self.plan.steps && outcome.trace.stop == Stop::Steps {
+            return Err(ProblemError::new("steps", "the mistaken run was given up before it ended"));
+        }
         if let Approach { slip: None, entries: [], rounding: None, .. } = sheet.approach {
             // This is the right working, so it need not be run again to learn its length.
             self.length.get_or_init(|| outcome.trace.steps());

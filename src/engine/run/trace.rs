@@ -116,6 +116,9 @@ impl Trace {
             Stop::Diverged => "its moves kept growing".into(),
             Stop::Undefined if !self.ends_in_domain() => text!("it left the domain of {}", f),
             Stop::Undefined if plan.recipe.uses_hessian() => "the Hessian has no inverse".into(),
+            Stop::Undefined if plan.recipe.uses_counter() && plan.first == 0 && self.steps() == 0 => {
+                "the first step has no value when the counter is 0 (to count from 1, set first to 1)".into()
+            }
             Stop::Undefined => "the next step has no value".into(),
         }
     }

@@ -11,6 +11,9 @@ use crate::engine::{
 use crate::maths::{Expr, MatrixError, Name, Text, ToText};
 use crate::text;
 
+/// A formula with a larger number in it overflows when it is multiplied out.
+const LARGEST_NUMBER: f64 = 1e150;
+
 impl Run {
     /// The letters for the entries of each item that is carried over. For the point before, they name the last move.
     fn memory_names(&self, recipe: &Recipe) -> Vec<Vec<Name>> {
@@ -78,7 +81,8 @@ impl Run {
         })?;
 
         let tidy = |item: usize| Value::Formulas(items[item].map(|entry| entry.simplified()));
-        if tidy(recipe.next_point()).entries().iter().any(Expr::has_undefined_part) {
+        let is_huge = |part: &Expr| part.constant().is_some_and(|number| number.value().abs() > LARGEST_NUMBER);
+        if tidy(recipe.next_point()).entries().iter().any(|entry| entry.has_undefined_part() || entry.any(&is_huge)) {
             return Err(ProblemError::new("ask", "a part of this update overflows or divides by zero"));
         }
         let Source::Formula { formula, .. } = &recipe.items[recipe.next_point()].source else { return Ok(()) };

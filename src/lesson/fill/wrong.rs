@@ -25,7 +25,11 @@ pub fn add(question: &mut Question, written: &[WrittenWrong], unsolved: Holes) -
 
 /// The numbers are put in, and then it is read just as a learner's answer is.
 fn value(wrong: &WrittenWrong, step: &Step, holes: &Holes) -> Result<Value, Fault> {
-    let text = wrong.answer.notation(holes)?;
+    let text = match (wrong.answer.notation(holes)?, &step.value) {
+        // Only numbers can be given to the reader as names.
+        (text, Value::Formulas(key)) if key.len() == 1 => text.replace("answer", &format!("({:#})", key[0])),
+        (text, _) => text,
+    };
     let (snippet, scope) = (Snippet::new(&text), holes.scope(&text));
     let has_arrays = matches!(&step.form, Form::Formulas(form) if form.arrays.is_some());
     let scope = if has_arrays { scope.with_arrays() } else { scope };

@@ -84,7 +84,9 @@ pub(super) fn lex(source: Snippet, scope: &Scope) -> Read<Vec<Lexeme>> {
         lexemes: Vec::new(),
     };
     while let Some(c) = lexer.rest().chars().next() {
-        if !(scope.arrays && lexer.array_step(c)?) {
+        // A rule has lengths and transposes, but no more of matrix notation.
+        let is_in_rule = scope.own.is_some() && "‖∥|_₁₂^ᵀ".contains(c);
+        if !((scope.arrays || is_in_rule) && lexer.array_step(c)?) {
             lexer.step(c)?;
         }
     }

@@ -173,7 +173,9 @@ impl Printer {
             return self.text(vector);
         }
         let texts: Vec<_> = operands.iter().map(|operand| self.text(operand)).collect();
-        self.fenced(["(", ")"], &texts.join(self.pick(", ", ", ", ",\\allowbreak\\, ")), operands)
+        // Only a long list may be broken over lines.
+        let comma = if texts.iter().map(String::len).sum::<usize>() > 30 { ",\\allowbreak\\, " } else { ",\\, " };
+        self.fenced(["(", ")"], &texts.join(self.pick(", ", ", ", comma)), operands)
     }
 }
 

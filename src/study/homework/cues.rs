@@ -52,6 +52,14 @@ pub(super) const ASKS: &[(&str, &[&str])] = &[
 /// These ask about rates, even where a run is described.
 pub(super) const CHOOSING_A_RATE: &[&str] = &["for which", "for what", "optimal", "largest", "range"];
 
+/// How the words begin that change a problem, and the kinds that work that way as they are.
+pub(super) const CONDITIONS: &[(&[&str], &[&str])] = &[
+    (&["halv", "shrink", "shrunk", "reduced", "multiplied", "divided"], &["backtracking"]),
+    (&["decay"], &["rmsprop", "adam"]),
+    (&["doubled", "diminish", "schedule", "anneal", "normali", "unit", "clip", "project", "damped"], &[]),
+    (&["stochastic", "sgd", "batch", "minibatch", "regulari", "penalt", "constrain", "subject", "without"], &[]),
+];
+
 /// A field, the names that label its value, and the words that come shortly before it.
 type Cue = (&'static str, &'static [&'static str], &'static [&'static str]);
 
@@ -60,7 +68,7 @@ pub(super) const RATE: Cue =
 
 pub(super) const FIELDS: &[Cue] = &[
     RATE,
-    ("beta", &["beta", "beta1"], &["momentum"]),
+    ("beta", &["beta", "beta1"], &["momentum", "decay"]),
     ("beta2", &["beta2"], &[]),
     ("epsilon", &["epsilon", "eps"], &[]),
     ("tol", &[], &["tolerance"]),

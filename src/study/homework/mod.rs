@@ -14,7 +14,7 @@ const REACH: usize = 3;
 pub struct Homework {
     pub kind: &'static Kind,
     pub fields: Fields,
-    /// The mathematics with numbers in it that no field took.
+    /// The mathematics with numbers in it that no field took, and words that would change the problem.
     pub unused: Vec<String>,
 }
 
@@ -50,8 +50,9 @@ impl Homework {
         }
         question.take_stray_point(kind, &mut fields);
         question.choose_words(kind, &mut fields);
+        let conditions = question.conditions(kind);
         let unused = question.phrases.into_iter().map(|phrase| phrase.maths).filter(|maths| is_data(maths));
-        Some(Self { kind, fields, unused: unused.collect() })
+        Some(Self { kind, fields, unused: unused.chain(conditions).collect() })
     }
 }
 
@@ -72,12 +73,25 @@ impl Question {
         {
             first.maths.clear();
         }
+        // The rate of “decay rate” is not the learning rate.
+        for phrase in &mut phrases {
+            phrase
+                .before
+                .dedup_by(|later, earlier| later == "rate" && ["decay", "momentum"].contains(&earlier.as_str()));
+        }
         let words = phrases.iter().flat_map(|phrase| phrase.before.iter().map(String::as_str).chain(["#"]));
         Self { words: format!(" {} ", words.collect::<Vec<_>>().join(" ")), phrases }
     }
 
     fn says(&self, any: &[&str]) -> bool {
         any.iter().any(|phrase| self.words.contains(&format!(" {phrase} ")))
+    }
+
+    /// The words that change a problem in a way that is not picked out.
+    fn conditions(&self, kind: &Kind) -> Vec<String> {
+        let apply = cues::CONDITIONS.iter().filter(|(_, usual_in)| !usual_in.contains(&kind.name));
+        let is_condition = |word: &&str| apply.clone().flat_map(|(stems, _)| *stems).any(|stem| word.starts_with(stem));
+        self.words.split(' ').filter(is_condition).map(String::from).collect()
     }
 
     fn has_label(&self, labels: &[&str]) -> bool {

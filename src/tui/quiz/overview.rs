@@ -97,8 +97,10 @@ fn answer_row(quiz: &Quiz, at: usize, given: &AnswerBox, width: usize, charset: 
         Answer::Unseen | Answer::Blank => Role::Warn.line("no answer"),
     };
     let question = gist(&quiz.paper[at].item).padded(width * 3 / 5, charset);
+    let numbers = numbers(&quiz.paper);
+    let widest = numbers.iter().map(String::len).fold(2, usize::max);
     Role::Muted
-        .line(format_args!("{:>2}  ", numbers(&quiz.paper)[at]))
+        .line(format_args!("{:>widest$}  ", numbers[at]))
         .then(question)
         .plain("  ")
         .then(answer)

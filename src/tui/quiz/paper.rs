@@ -151,7 +151,10 @@ impl QuizScreen {
         }
         // Someone who has come back to one question need not walk through the rest.
         let is_open = |at: &usize| !matches!(self.quiz.answers()[*at], Answer::Given(_));
-        self.turn((self.quiz.at + 1..self.boxes.len()).find(is_open).unwrap_or(self.boxes.len()));
+        // After an answer it goes round to any that were skipped. After a blank it does not, or there would be no end.
+        let skipped = 0..if is_open(&self.quiz.at) { 0 } else { self.quiz.at };
+        let skipped = skipped.filter(|at| self.quiz.answers()[*at].text().is_empty());
+        self.turn((self.quiz.at + 1..self.boxes.len()).chain(skipped).find(is_open).unwrap_or(self.boxes.len()));
     }
 
     /// Every attempt is saved before the result is shown.

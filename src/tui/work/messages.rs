@@ -37,7 +37,10 @@ pub fn statement_lines(text: &str, item: &Item, is_asked: bool, width: usize, ch
 
 /// The question as one line, for lists.
 pub fn gist(item: &Item) -> Line {
-    item.prompt.as_deref().map_or_else(|| prose(&item.question.problem.statement(), Charset::Unicode), inline)
+    // One part's prompt has all the parts before it, then its own, and then says which to answer.
+    let is_part = item.question.problem.is_in_parts() && item.parts.is_empty();
+    let own = item.prompt.as_deref().filter(|_| is_part).and_then(|prompt| prompt.rsplit("\n\n").nth(1));
+    own.or(item.prompt.as_deref()).map_or_else(|| prose(&item.question.problem.statement(), Charset::Unicode), inline)
 }
 
 /// The right answer as one line, in the words of its options if it has any.

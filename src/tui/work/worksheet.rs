@@ -32,6 +32,8 @@ pub enum Work {
     Scroll(Scroll),
 }
 
+const LONGEST_TABLE: usize = 20;
+
 pub struct Worksheet {
     text: String,
     item: Item,
@@ -57,7 +59,9 @@ fn mark_of(entry: &Entry) -> Line {
 impl Worksheet {
     pub fn new(text: String, item: Item, figure: Option<Figure>, fade: Fade, record: Option<Try>) -> Self {
         // In a word problem, finding f is the task, so the steps that name it wait for a miss or a hint.
-        let fade = if item.picks.is_some() || is_word_problem(&item) { Fade::Answer } else { fade };
+        // A table too long to fill in would only push the question off the screen.
+        let is_long = item.question.solution.table.as_ref().is_some_and(|table| table.rows.len() > LONGEST_TABLE);
+        let fade = if item.picks.is_some() || is_word_problem(&item) || is_long { Fade::Answer } else { fade };
         let fade = if item.question.problem.is_in_parts() { Fade::Steps } else { fade };
         let exercise = Exercise::new(item.question.clone(), Cells::Faded(fade), item.hint.clone());
         let mut sheet =
@@ -111,7 +115,11 @@ impl Worksheet {
                 .when(exercise.question.solution.steps().len() > 1, |keys| keys.key('w', Work::ShowWorking, "working"));
             return keys.and(self.stage.pane.keys(Work::Scroll)).map(action);
         };
-        let hint = if exercise.next_hint_reveals() { "show value" } else { "hint" };
+        let hint = match exercise.query() {
+            Some(_) => "skip the questions",
+            None if exercise.next_hint_reveals() => "show value",
+            None => "hint",
+        };
         let scroll = [(Key::UP.shift(), Work::Scroll(Scroll::Up)), (Key::DOWN.shift(), Work::Scroll(Scroll::Down))];
         Keys::new()
             .key(Key::ENTER, Work::Check, if answer.says_none() { "answer none" } else { "check" })

@@ -66,6 +66,11 @@ fn command(text: &mut Rewrite) -> Read<()> {
             text.replace(length, if is_word { gap(text) } else { "" });
             return argument(text, ["", ""]);
         }
+        // In the lines of a rule it is part of a name.
+        "hat" if text.source.matches('=').count() > 1 => {
+            text.replace(length, "");
+            argument(text, ["", "_hat"])?;
+        }
         _ if let Some(letter) = greek().find(|(own, _)| *own == name).map(|pair| pair.1).or(look_up(LETTERS)) => {
             // The space in `\sin \pi x` only ends the command.
             let is_one_letter = leading(after.trim_start(), char::is_alphabetic).chars().count() == 1;
