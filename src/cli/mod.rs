@@ -118,7 +118,7 @@ pub fn main() -> ExitCode {
     let chosen = arguments.subcommand().and_then(|(name, arguments)| {
         Some((COMMANDS.iter().find(|subcommand| (subcommand.describe)().get_name() == name)?.run, arguments))
     });
-    let outcome = chosen.map_or_else(|| home::show(Shell::course(), &shell), |(run, arguments)| run(arguments, &shell));
+    let outcome = chosen.map_or_else(|| home::show(Shell::course, &shell), |(run, arguments)| run(arguments, &shell));
     outcome.map_or_else(|failure| failure.report(&shell), |()| ExitCode::SUCCESS)
 }
 

@@ -44,7 +44,10 @@ fn run(arguments: &ArgMatches, shell: &Shell) -> Result<(), Failure> {
             let flag = if is_author { "--author" } else { "--page" };
             return Err(Failure::new(format_args!("{flag} opens one lesson, and this is a folder; name a file in it")));
         }
-        None if path.is_dir() => return home::show(Course::at(path).map_err(|report| shell.refusal(&report))?, shell),
+        None if path.is_dir() => {
+            let course = Course::at(path).map_err(|report| shell.refusal(&report))?;
+            return home::show(|| course, shell);
+        }
         None => {
             let lesson = Lesson::load_checked(path).map_err(|report| shell.refusal(&report))?;
             at_page(Arc::new(lesson))?.watching()

@@ -92,8 +92,17 @@ impl Shell {
         seed: Option<u64>,
         first: impl FnOnce(&mut Context) -> Result<Flow, Failure>,
     ) -> Result<(), Failure> {
+        self.show_with(Self::store(), seed, first)
+    }
+
+    pub fn show_with(
+        &self,
+        store: Store,
+        seed: Option<u64>,
+        first: impl FnOnce(&mut Context) -> Result<Flow, Failure>,
+    ) -> Result<(), Failure> {
         let seed = seed.unwrap_or_else(|| Timestamp::now().as_nanosecond() as u64);
-        let mut context = Context::new(Theme::from_environment(self.charset), Clock::System, seed, Self::store());
+        let mut context = Context::new(Theme::from_environment(self.charset), Clock::System, seed, store);
         let flow = first(&mut context)?;
         tui::run(App::new(context, flow)).map_err(Failure::new)
     }

@@ -49,10 +49,22 @@ impl Question {
         if typed.matches(&step.value) || others.iter().any(|key| typed.matches(key)) {
             return (plain(Verdict::Correct, feedback::CORRECT), Certainty::Likely);
         }
+        // The rest shares out its work several times, and threads that are kept awake take it sooner.
+        rayon::scope(|_| self.judge_further(step, working, typed, Written(text), searches))
+    }
+
+    fn judge_further(
+        &self,
+        step: &Step,
+        working: &Entries,
+        typed: Typed,
+        written: Written,
+        searches: bool,
+    ) -> (Judgement, Certainty) {
         let followed = working.last_step().and_then(|_| self.follow(working));
         let followed = followed.as_ref().unwrap_or(&self.solution);
         let own = followed.step(step.id).or_else(|| self.counterpart(followed, step.id)).unwrap_or(step);
-        let (written, rounded) = (Written(text), self.rounded_keys(step, self.precision));
+        let rounded = self.rounded_keys(step, self.precision);
         let tally = Tally::of(typed, &own.value, written);
         let follows = own.value != step.value && typed.matches(&own.value);
         let case = Case { question: self, working, typed, written, step, followed, own, follows, rounded, tally };

@@ -16,6 +16,8 @@ enum Operation {
     Divide,
     Negate,
     Square,
+    /// (a − b)², which is what most losses are made of.
+    SquaredError,
     Slow(Slow),
 }
 
@@ -42,6 +44,7 @@ impl Operation {
             Self::Divide => registers[result] = registers[a] / registers[b],
             Self::Negate => registers[result] = -registers[a],
             Self::Square => registers[result] = registers[a].square(),
+            Self::SquaredError => registers[result] = (registers[a] - registers[b]).square(),
             Self::Slow(operation) => operation.perform(registers, [a, b, result]),
         }
     }
@@ -166,6 +169,13 @@ impl Compiler<'_> {
             }),
             Expr::Product(factors) => self.chain(factors, |factor| (Operation::Multiply, factor)),
             Expr::Quotient(pair) => self.chain(pair.as_slice(), |bottom| (Operation::Divide, bottom)),
+            Expr::Power(pair)
+                if let (Expr::Sum(terms), true) = (&pair[0], pair[1] == 2.into())
+                    && let [a, Expr::Negative(b)] = &**terms =>
+            {
+                let (a, b) = (self.compile(a), self.compile(b));
+                self.emit(Operation::SquaredError, a, b)
+            }
             Expr::Power(pair) => {
                 let (base, exponent) = (self.compile(&pair[0]), self.compile(&pair[1]));
                 self.power(base, exponent)

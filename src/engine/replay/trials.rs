@@ -118,10 +118,10 @@ impl<'a> Replay<'a> {
         let needed = (0..is_needed.len()).filter(|index| is_needed[*index]).collect();
         let values = lines.all.iter().map(|line| line.value).collect();
         let mut replay = Self { lines, needed, changes: Vec::new(), values };
-        for index in (0..is_needed.len()).filter(|index| is_whole && (is_needed[*index] || is_source[*index])) {
-            replay.break_rules(index);
-        }
-        replay.edit_trees(is_whole);
+        let differentiated = (0..is_needed.len()).filter(|index| is_whole && (is_needed[*index] || is_source[*index]));
+        let broken = || differentiated.flat_map(|index| replay.break_rules(index)).collect::<Vec<_>>();
+        let (broken, edited) = rayon::join(broken, || replay.edit_trees(is_whole));
+        replay.changes = broken.into_iter().chain(edited).collect();
         if is_whole {
             replay.misread_givens();
         }
@@ -241,7 +241,7 @@ impl<'a> Replay<'a> {
     }
 
     /// The same edit at the same place of a step is one change, through all the rows.
-    fn edit_trees(&mut self, is_whole: bool) {
+    fn edit_trees(&self, is_whole: bool) -> Vec<Change> {
         let mut changes = BTreeMap::<(usize, Site), Change>::new();
         let mut known: Vec<(usize, Vec<Edited>)> = Vec::new();
         let mut spent = 0;
@@ -271,7 +271,7 @@ impl<'a> Replay<'a> {
                 changes.entry((family, *site)).or_insert_with(new).formulas.insert(0, (index, formula.clone()));
             }
         }
-        self.changes.extend(changes.into_values());
+        changes.into_values().collect()
     }
 
     fn misread_givens(&mut self) {
@@ -291,12 +291,14 @@ impl<'a> Replay<'a> {
     }
 
     /// Breaks each rule at each part in turn, and then wherever it is used, by every variable and by one.
-    fn break_rules(&mut self, index: usize) {
+    fn break_rules(&self, index: usize) -> Vec<Change> {
         let line = &self.lines.all[index];
-        let Some(Derivative { of, by, .. }) = line.derivative.as_ref().filter(|_| !line.is_settled) else { return };
+        let Some(Derivative { of, by, .. }) = line.derivative.as_ref().filter(|_| !line.is_settled) else {
+            return Vec::new();
+        };
         let size: usize = of.iter().map(Expr::size).sum();
         if size * by.len() > LARGEST_FORMULA || of.len() * by.len() > 9 {
-            return;
+            return Vec::new();
         }
         let (mut attempts, parts) = (Vec::new(), parts(of, by));
         let parts = parts.iter().map(|(node, by, term_depth, is_whole)| Part {
@@ -331,8 +333,7 @@ impl<'a> Replay<'a> {
         attempts.sort_by(|(a, (.., of_a)), (b, (.., of_b))| (b.edit.weight * of_b).total_cmp(&(a.edit.weight * of_a)));
         attempts.truncate(MOST_DIFFERENTIATED / cost / derivatives.count().isqrt());
         let attempts = attempts.into_par_iter().with_min_len(ATTEMPTS_A_TASK);
-        let changes: Vec<_> = attempts.filter_map(|(rule, way)| self.broken(index, rule, way)).collect();
-        self.changes.extend(changes);
+        attempts.filter_map(|(rule, way)| self.broken(index, rule, way)).collect()
     }
 
     fn broken(&self, index: usize, rule: &'static BrokenRule, (node, name, depth, share): Way) -> Option<Change> {

@@ -34,7 +34,10 @@ impl Printer {
             Operator::Max => return called("max"),
             Operator::Min => return called("min"),
             Operator::Clip => return called("clip"),
-            Operator::If if self.is_latex() => format!("\\begin{{cases}} {} \\end{{cases}}", self.cases(operands)),
+            // Its brace is open to the right, so it takes brackets inside anything else.
+            Operator::If if self.is_latex() => {
+                return (format!("\\begin{{cases}} {} \\end{{cases}}", self.cases(operands)), Precedence::Relation);
+            }
             Operator::If => return called("if"),
             Operator::Chain => {
                 let link = |link: &Expr| match (link, link.children()) {
