@@ -3,7 +3,7 @@
 
     cargo build --release && python3 benches/peers/compare_startup.py RUSTLINGS_FOLDER
 
-RUSTLINGS_FOLDER was made by `rustlings init`, and rustlings has been run in it once and left with q.
+RUSTLINGS_FOLDER was made by `rustlings init`, and rustlings has been run in it once: n to pass the first exercise, then q.
 """
 
 import fcntl
