@@ -77,7 +77,7 @@ pub struct Step {
     pub part: Part,
     /// Advice in words, which comes before the formula as a hint. It gives nothing away.
     pub advice: Text,
-    /// The formula that the numbers go into, for a hint: `f′(x) = 2x − 4`. It may be empty.
+    /// The formula that the numbers go into, for a hint: `f′(x) = 2x − 4`, or rules in sentences. It may be empty.
     pub recall: Text,
     /// What follows from the value, in words.
     pub note: Text,

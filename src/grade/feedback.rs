@@ -126,6 +126,7 @@ pub fn way_back(step: &Step) -> Text {
         (formula, ..) if !formula.is_empty() && !formula.reads_as(&step.label) => {
             text!("Compare your working with {}.", step.lead(&formula))
         }
+        (_, recall, _) if recall.ends_a_sentence() => recall.clone(),
         (_, recall, _) if !recall.is_empty() => text!("Compare your working with {}.", recall),
         (.., advice) if !advice.is_empty() => advice.clone(),
         _ => "Which rule gives it, and what did you put into that rule?".into(),

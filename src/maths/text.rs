@@ -77,6 +77,10 @@ impl Text {
         self.0.is_empty()
     }
 
+    pub fn ends_a_sentence(&self) -> bool {
+        matches!(self.0.last(), Some(Part::Words(words)) if words.ends_with('.'))
+    }
+
     /// Whether the two would be read alike.
     pub fn reads_as(&self, other: &Self) -> bool {
         let same = |pair| match pair {

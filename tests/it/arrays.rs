@@ -272,6 +272,24 @@ fn nesting_does_not_multiply_the_work() {
 }
 
 #[test]
+fn a_raised_t_with_an_index_is_a_power_where_that_is_a_letter() {
+    let question = question("gradient 'f(T1, x) = x^(T1)'");
+    for answer in ["(x^T_1 ln(x), T_1 x^(T_1 - 1))", "(x^T₁ ln(x), T₁ x^(T₁ - 1))", "(x^T1 ln(x), T1 x^(T1 - 1))"]
+    {
+        assert_eq!(question.mark(answer).verdict, Correct, "{answer}");
+    }
+}
+
+#[test]
+fn an_unexplained_answer_is_given_the_rules_as_sentences() {
+    for (line, answer) in [("gradient 'L(w) = sum(w x_i)'", "37 sin(w)"), ("hessian 'x^T A x'", "37 A A A")] {
+        let feedback = question(line).mark(answer).feedback.to_string();
+        assert!(feedback.contains("derivative of") && !feedback.contains("Compare"), "{feedback}");
+        assert!(!feedback.contains(".."), "{feedback}");
+    }
+}
+
+#[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (line, cause) in [
         ("critical '||Ax - b||^2'", "A is a matrix with no value"),
@@ -288,6 +306,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("gradient 'sum(y_i - w x_i)^2'", "two ways"),
         ("gradient 'sum(i w x_i)'", "an index used as a number"),
         ("gradient 'sum((h(x_i) - y_i)^2)'", "the unknown function h"),
+        (r"gradient '\sum_{i=1}^{\pi} w x_i'", "does not run from 1"),
+        (r"gradient '\sum_{i=1}^{e} w x_i'", "does not run from 1"),
         ("gradient 'tr(A^T A)'", "the function tr"),
         ("gradient '||x||_3'", "a norm other than"),
         ("gradient 'f(W) = ||Wx - y||^2'", "W is a matrix"),

@@ -155,6 +155,8 @@ impl<'a> Lexer<'a> {
             }
             '^' if let Some(mark) = TRANSPOSES.iter().find(|mark| self.rest().starts_with(**mark))
                 && !self.scope.declares(&Name::new("T"))
+                && !index_prefix(&self.rest()[mark.len()..])
+                    .is_some_and(|(index, _)| self.scope.declares(&Name::indexed("T", Some(index))))
                 && !self.source.text()[..self.at].ends_with(|c| is_digit(c) || c == 'e') =>
             {
                 return self.fail(mark.len(), Fault::Unsupported("a transpose".into()));

@@ -154,7 +154,7 @@ impl Lexer<'_> {
         if let Some((above, bytes)) = rest[length..].strip_prefix('^').and_then(script).filter(|_| length > sign) {
             length += 1 + bytes;
             let named = Name::parse(above)
-                .filter(|name| name.stem().chars().count() == 1)
+                .filter(|name| name.stem().chars().count() == 1 && !matches!(name.stem(), "e" | "π"))
                 .map(|name| self.scope.fill(&(&name).into()));
             let numbered = above.trim().parse().ok().map(|count: usize| Expr::from(count));
             let is_count = |limit: &Expr| {
