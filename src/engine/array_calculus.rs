@@ -5,6 +5,7 @@ use nalgebra::DMatrix;
 use super::arrays::misfit;
 use super::calculus::{self, DERIVATIVE_SLIPS, curvature_symbol, slope_symbol};
 use super::field::{AT, F, WRT};
+use super::read_function::undefined_part;
 use super::{Fields, Form, FormulaForm, Part, ProblemError, ProblemResult, Sheet, Slip, Step, StepId, Task, Value};
 use crate::maths::arrays::{ArrayFormula, Arrays, Differentiation, Identity, Rank, is_sum};
 use crate::maths::{Expr, Name, Operator, Rules, Text};
@@ -125,6 +126,9 @@ impl ArrayDerivative {
         let mut hints = Vec::new();
         for (row, by) in self.by.iter().enumerate() {
             let mut slope = self.slipped(sheet, way.by(by).gradient(&self.f.fitted).map_err(misfit)?);
+            if self.f.fitted.any(&is_undefined) || slope.any(&is_undefined) {
+                return Err(undefined_part());
+            }
             if convention(sheet) == Some(AS_ROW.version) && !self.is_second {
                 slope = self.f.arrays.transpose(&slope);
             }
@@ -198,6 +202,11 @@ impl ArrayDerivative {
         sheet.write(step);
         Ok(())
     }
+}
+
+/// Only plain numbers are judged, since a matrix or a sum has no single value to test.
+fn is_undefined(part: &Expr) -> bool {
+    part.is_constant() && !part.any(&|inner| matches!(inner, Expr::Apply(..))) && part.has_undefined_part()
 }
 
 /// The version of the convention that the sheet follows, if any.

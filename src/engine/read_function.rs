@@ -9,6 +9,10 @@ use super::{Fields, ProblemError, ProblemResult, VARIABLE_LIMIT};
 use crate::maths::notation::Snippet;
 use crate::maths::{Expr, Function, Name};
 
+pub(super) fn undefined_part() -> ProblemError {
+    ProblemError::new(F.name, "a part of f, or of its slope, has no finite value")
+}
+
 impl Fields {
     /// The function, with the given numbers filled in. Any letter that is left must be a variable, unless these
     /// fields are [taking letters](Self::taking_letters).
@@ -28,7 +32,7 @@ impl Fields {
         let f =
             Function::new(expr, variables)?.named(name.unwrap_or_else(|| Name::new("f"))).with_form(form.map(Arc::new));
         if [f.expr()].into_iter().chain(f.gradient()).any(Expr::has_undefined_part) {
-            return Err(ProblemError::new(F.name, "a part of f, or of its slope, has no finite value"));
+            return Err(undefined_part());
         }
         match f.letters().first().filter(|_| !self.takes_letters) {
             Some(letter) => {
