@@ -126,7 +126,7 @@ impl ArrayDerivative {
         let mut hints = Vec::new();
         for (row, by) in self.by.iter().enumerate() {
             let mut slope = self.slipped(sheet, way.by(by).gradient(&self.f.fitted).map_err(misfit)?);
-            if self.f.fitted.any(&is_undefined) || slope.any(&is_undefined) {
+            if is_undefined(&self.f.fitted) || is_undefined(&slope) {
                 return Err(undefined_part());
             }
             if convention(sheet) == Some(AS_ROW.version) && !self.is_second {
@@ -204,9 +204,10 @@ impl ArrayDerivative {
     }
 }
 
-/// Only plain numbers are judged, since a matrix or a sum has no single value to test.
-fn is_undefined(part: &Expr) -> bool {
-    part.is_constant() && !part.any(&|inner| matches!(inner, Expr::Apply(..))) && part.has_undefined_part()
+/// A matrix of numbers has no single value to test, so a letter stands in for it.
+fn is_undefined(formula: &Expr) -> bool {
+    let is_array = |part: &Expr| matches!(part, Expr::Apply(..)) && part.is_constant();
+    formula.replace(&|part| is_array(part).then(|| Expr::symbol("A"))).has_undefined_part()
 }
 
 /// The version of the convention that the sheet follows, if any.

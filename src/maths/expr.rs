@@ -162,7 +162,10 @@ impl Expr {
 
     /// Whether some part of it overflows or divides by zero, whatever its variables are.
     pub fn has_undefined_part(&self) -> bool {
-        self.any(&|part| part.constant().is_some_and(|number| !number.is_finite()))
+        self.any(&|part| match part {
+            Self::Quotient(pair) if pair[1].constant().is_some_and(|bottom| bottom.value() == 0.0) => true,
+            _ => part.constant().is_some_and(|number| !number.is_finite()),
+        })
     }
 
     /// The value, if the formula has no variables.

@@ -311,6 +311,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("gradient '||0^x||'", "no finite value"),
         ("gradient '||x||^2 sqrt(-1)'", "no finite value"),
         ("hessian 'sum(w x_i) ln(0)'", "no finite value"),
+        ("gradient '||x||^2/(1 - 1)'", "no finite value"),
+        ("gradient 'x^2/0'", "no finite value"),
         ("gradient 'tr(A^T A)'", "the function tr"),
         ("gradient '||x||_3'", "a norm other than"),
         ("gradient 'f(W) = ||Wx - y||^2'", "W is a matrix"),
