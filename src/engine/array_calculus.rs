@@ -122,11 +122,14 @@ impl ArrayDerivative {
     }
 
     fn write_gradient(&self, sheet: &mut Sheet, way: &Way) -> ProblemResult<Vec<Expr>> {
+        if is_undefined(&self.f.fitted) {
+            return Err(undefined_part());
+        }
         let (mut slopes, mut identities, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         let mut hints = Vec::new();
         for (row, by) in self.by.iter().enumerate() {
             let mut slope = self.slipped(sheet, way.by(by).gradient(&self.f.fitted).map_err(misfit)?);
-            if is_undefined(&self.f.fitted) || is_undefined(&slope) {
+            if is_undefined(&slope) {
                 return Err(undefined_part());
             }
             if convention(sheet) == Some(AS_ROW.version) && !self.is_second {

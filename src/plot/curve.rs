@@ -5,7 +5,7 @@ use super::viewport::{CELL_ASPECT, Spot, distance};
 use super::{Canvas, Extent, Ink, Stroke, Viewport};
 use crate::maths::{Evaluator, Tape};
 
-const LANDSCAPE_SAMPLES: usize = 240;
+const HEIGHT_SAMPLES: usize = 240;
 /// Halvings of a gap, after which a rise that has not shrunk is a pole or a jump.
 const HALVINGS: usize = 24;
 /// Two lines within this many cell widths of each other look like one thick one.
@@ -14,8 +14,8 @@ const HUGGING: f64 = 1.3;
 /// The heights to show over `across`. They hold the `story`, the hills and the valleys, but not a pole or a high wall.
 pub(super) fn heights(tape: &Tape, across: Extent, story: impl Iterator<Item = f64>) -> Extent {
     let mut f = tape.evaluator::<f64>();
-    let sample = |i: usize| f.first(&[across.at((i as f64 + 0.5) / LANDSCAPE_SAMPLES as f64)]);
-    let samples: Vec<_> = (0..LANDSCAPE_SAMPLES).map(sample).collect();
+    let sample = |i: usize| f.first(&[across.at((i as f64 + 0.5) / HEIGHT_SAMPLES as f64)]);
+    let samples: Vec<_> = (0..HEIGHT_SAMPLES).map(sample).collect();
     let mut sorted: Vec<_> = samples.iter().copied().filter(|y| y.is_finite()).collect();
     sorted.sort_by(f64::total_cmp);
     let (Some(&least), Some(&most)) = (sorted.first(), sorted.last()) else { return Extent::new(-1.0, 1.0) };

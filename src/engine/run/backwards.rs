@@ -6,8 +6,7 @@ use super::walk::Walk;
 use super::{Ask, Run};
 use crate::engine::field::GIVEN;
 use crate::engine::given::Order;
-use crate::engine::landscape::Effort;
-use crate::engine::landscape::{Roots, is_minimum, roots};
+use crate::engine::landscape::{Effort, Roots, is_minimum, roots};
 use crate::engine::letters::{listed, trial_values};
 use crate::engine::rule::Schedule;
 use crate::engine::{

@@ -24,7 +24,7 @@ pub struct Bench {
     pub setup: Setup,
     /// None while the flat points are being looked for.
     pub landscape: Option<Result<Landscape, LandscapeError>>,
-    landscapeor: Worker<Result<Landscape, LandscapeError>>,
+    finder: Worker<Result<Landscape, LandscapeError>>,
     /// The pinned runs, then the live ones that are not among them. `figure` has a path for each.
     pub runs: Vec<LiveRun>,
     pub pinned: usize,
@@ -38,9 +38,9 @@ pub struct Bench {
 impl Bench {
     pub fn new(setup: Setup) -> Self {
         let (f, figure) = (setup.f.clone(), Figure::of(&setup.f));
-        let landscapeor = Worker::start(move |messenger| messenger.send(landscape(&f, None)));
+        let finder = Worker::start(move |messenger| messenger.send(landscape(&f, None)));
         let (landscape, runs, pinned, is_racing, is_framing) = Default::default();
-        let mut bench = Self { setup, landscape, landscapeor, runs, pinned, is_racing, figure, is_framing };
+        let mut bench = Self { setup, landscape, finder, runs, pinned, is_racing, figure, is_framing };
         bench.rerun();
         bench.reframe();
         bench.find_start();
@@ -52,7 +52,7 @@ impl Bench {
     }
 
     pub fn is_working(&self) -> bool {
-        self.is_running() || !self.landscapeor.is_done()
+        self.is_running() || !self.finder.is_done()
     }
 
     /// Takes in all that is worked out by `deadline`.
@@ -63,7 +63,7 @@ impl Bench {
                 (*shown, has_news) = (path, true);
             }
         }
-        if let Some(landscape) = self.landscapeor.news(deadline).pop() {
+        if let Some(landscape) = self.finder.news(deadline).pop() {
             (self.landscape, has_news) = (Some(landscape), true);
         }
         if self.is_framing && has_news {

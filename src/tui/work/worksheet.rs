@@ -1,7 +1,6 @@
 //! An exercise on screen: filled in cell by cell, with marks and hints.
 
 use std::ops::Range;
-
 use std::sync::Arc;
 
 use ratatui::Frame;
@@ -11,8 +10,7 @@ use super::grid::{Grid, above, append, line_of, tabled};
 use super::messages::{closing_lines, inline};
 use super::{AnswerBox, Content, Reading, Stage, statement_lines};
 use crate::engine::figure::{Figure, Mark as Drawn};
-use crate::engine::{Cell, Form, Part, Solution, Value, position};
-use crate::engine::{ProblemResult, Watcher};
+use crate::engine::{Cell, Form, Part, ProblemResult, Solution, Value, Watcher, position};
 use crate::grade::Verdict;
 use crate::lesson::Item;
 use crate::study::{Attempt, Cells, Entry, Exercise, Fade, Move, Outcome, Said, Store, Try};
